@@ -1,0 +1,1 @@
+"""The tiers and the decision that they make, for any set of labels."""

@@ -1,0 +1,1 @@
+"""The LLM tier: providers, resilience, cache and fixtures. It knows no label."""

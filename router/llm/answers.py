@@ -1,0 +1,113 @@
+"""An answer's JSON schema as it is sent, and the lenient reading of a model's reply."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from pydantic import BaseModel
+
+from router.cascade.decision import Cause
+from router.llm.failure import Failure
+
+Json = dict[str, Any]
+
+_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
+_THOUGHT = re.compile(r"\s*<(?:think|thinking|reasoning)>", re.IGNORECASE)
+_OBJECT_START = re.compile(r'\{\s*"')
+_MOST_STARTS = 50
+_NOTHING = ("", "null", "none")
+
+
+@lru_cache(maxsize=256)
+def wire_schema(schema: type[BaseModel]) -> Json:
+    """The schema in the flat, strict form that every provider takes. Treat it as read-only.
+
+    It leaves out titles, defaults, class docstrings and `$defs`, so that it changes only when the
+    fields, their descriptions or their labels do. Fixtures and the cache are keyed by it.
+    """
+    generated = schema.model_json_schema()
+    generated.pop("description", None)
+    return _flatten(generated, generated.get("$defs", {}))
+
+
+def _flatten(node: Json, definitions: Json) -> Json:
+    if "$ref" in node:
+        target = definitions[node["$ref"].rpartition("/")[2]]
+        node = {**{key: value for key, value in target.items() if key != "description"}, **node}
+    flat: Json = {key: node[key] for key in ("type", "enum", "description") if key in node}
+    if "const" in node:
+        flat["enum"] = [node["const"]]
+    if "anyOf" in node:
+        flat["anyOf"] = [_flatten(option, definitions) for option in node["anyOf"]]
+    if "items" in node:
+        flat["items"] = _flatten(node["items"], definitions)
+    if "properties" in node:
+        flat["properties"] = {name: _flatten(each, definitions) for name, each in node["properties"].items()}
+        flat["required"] = list(node["properties"])
+        flat["additionalProperties"] = False
+    return flat
+
+
+def labels_of(field: Json) -> list[Any]:
+    """The labels that a field of a wire schema takes."""
+    return [label for option in field.get("anyOf", [field]) for label in option.get("enum", ())]
+
+
+def takes(field: Json, json_type: str) -> bool:
+    """Whether a field of a wire schema takes values of this JSON type."""
+    return any(option.get("type") == json_type for option in field.get("anyOf", [field]))
+
+
+def tidy(text: str, schema: type[BaseModel]) -> str:
+    """The answer in a reply, as JSON for strict validation. Form is forgiven, and no label is guessed."""
+    fields = wire_schema(schema)["properties"]
+    for found in _objects(text):
+        given = {_fold(name): value for name, value in found.items()}
+        if not any(_fold(name) in given for name in fields):
+            continue
+        answer = {name: None for name, field in fields.items() if takes(field, "null")}
+        for name, field in fields.items():
+            if _fold(name) in given:
+                answer[name] = _respell(given[_fold(name)], field)
+        # A null where the field has a default says no more than leaving it out.
+        kept = {
+            name: value for name, value in answer.items() if value is not None or takes(fields[name], "null")
+        }
+        return json.dumps(kept)
+    raise Failure(Cause.INVALID, "the reply holds no JSON answer", retry=True)
+
+
+def _objects(text: str) -> Iterator[Json]:
+    text = _END_OF_THOUGHT.split(text)[-1]
+    if _THOUGHT.match(text):
+        return  # The thought never ended, so any JSON in it is a draft.
+    decoder = json.JSONDecoder()
+    end = 0
+    for opening in islice(_OBJECT_START.finditer(text), _MOST_STARTS):
+        if opening.start() < end:
+            continue
+        try:
+            found, end = decoder.raw_decode(text, opening.start())
+        except (ValueError, RecursionError):
+            continue
+        yield found
+
+
+def _respell(value: Any, field: Json) -> Any:
+    labels = labels_of(field)
+    if not isinstance(value, str) or value in labels:
+        return value
+    folded = _fold(value)
+    alike = [label for label in labels if _fold(str(label)) == folded]
+    if len(alike) == 1:
+        return alike[0]
+    if folded in ("true", "false") and takes(field, "boolean"):
+        return folded == "true"
+    return None if folded in _NOTHING and takes(field, "null") else value
+
+
+def _fold(word: str) -> str:
+    return word.strip().casefold().replace(" ", "_").replace("-", "_")

@@ -1,0 +1,90 @@
+"""An LLM that gives a set answer or a set failure."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from router.cascade.decision import Cause, Degraded, Usage
+from router.cascade.question import Question, Reply
+from router.errors import ConfigError
+from router.llm.answers import Json, labels_of, takes, wire_schema
+from router.llm.options import ScriptedLLM
+
+# Every field of the router's answer schemas. One fake serves all the prompts, so no single schema can
+# tell a misspelt field from another prompt's.
+_FIELDS = (
+    *("kind", "action_type", "reposted", "second_kind"),
+    *("intent", "shape", "content_mode", "complexity", "second_shape", "second_content_mode"),
+    *("label", "second_label"),
+)
+# For a field that the test leaves open: the reading that changes nothing and is valid beside any other.
+_NEUTRAL = {"kind": "question", "intent": "personal", "shape": "checklist", "complexity": "simple"}
+
+
+class FakeLLM(ScriptedLLM):
+    """Pass it as `Router(llm=FakeLLM(shape="calendar"))`, or `FakeLLM(fail="timeout")`.
+
+    It needs no key, network, SDK or thread, and is never cached.
+    """
+
+    answer: dict[str, Any]
+    fail: Cause | None
+    questions: list[Question]
+    """Every question that it got, in order."""
+
+    def __init__(
+        self,
+        answer: Mapping[str, Any] | None = None,
+        /,
+        *,
+        fail: str | None = None,
+        reliability: float = ScriptedLLM.reliability,
+        **labels: Any,
+    ) -> None:
+        super().__init__("openai/fake", reliability=reliability)
+        if answer is not None and not isinstance(answer, Mapping):
+            raise ConfigError('FakeLLM takes labels as a dict or keywords, or a failure as fail="timeout"')
+        labels = {**(answer or {}), **labels}
+        if unknown := [name for name in labels if name not in _FIELDS]:
+            raise ConfigError(
+                f"FakeLLM has no field {unknown[0]!r}. Use fail, or any of: {', '.join(_FIELDS)}"
+            )
+        if fail is not None and fail not in tuple(Cause):
+            raise ConfigError(f"fail must be one of {', '.join(Cause)}, not {fail!r}")
+        if fail is not None and labels:
+            raise ConfigError("FakeLLM gives an answer or a failure, not both")
+        vars(self).update(model="fake", answer=labels, fail=fail and Cause(fail), questions=[])
+
+    def reply(self, question: Question) -> Reply:
+        self.questions.append(question)
+        usage = Usage(model=self.model, requests=1)
+        if self.fail is not None:
+            return Reply(degraded=Degraded(cause=self.fail, detail="FakeLLM was set to fail"), usage=usage)
+        fields = wire_schema(question.schema)["properties"]
+        values = {name: self._value(name, field) for name, field in fields.items()}
+        try:
+            answer = question.schema.model_validate_json(json.dumps(values, default=repr), strict=True)
+        except ValidationError as error:
+            name = str(error.errors()[0]["loc"][0])
+            valid = ", ".join(map(str, labels_of(fields[name]))) or "True, False"
+            raise ConfigError(f"FakeLLM's {name} must be one of {valid}, not {values[name]!r}") from None
+        return Reply(answer=answer, reliability=self.reliability, usage=usage)
+
+    def _value(self, name: str, field: Json) -> Any:
+        if name in self.answer:
+            return self.answer[name]
+        if name == "kind" and self.answer.get("action_type"):
+            return "action"
+        if takes(field, "null"):
+            return None
+        if labels := labels_of(field):
+            return _NEUTRAL[name] if _NEUTRAL.get(name) in labels else labels[0]
+        return False
+
+    def __repr__(self) -> str:
+        return f"FakeLLM(fail={self.fail.value!r})" if self.fail else f"FakeLLM({self.answer!r})"
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__

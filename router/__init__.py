@@ -1,0 +1,33 @@
+"""Tells a generation engine what a message wants before it spends a generation on it."""
+
+from router.api import Router
+from router.cascade.gate import Gate
+from router.cascade.rules import Rule
+from router.errors import ConfigError, FixtureMiss, InputError, RouterError
+from router.llm.options import LLM
+from router.output.decision import Output
+from router.output.labels import Complexity, Intent, Shape
+from router.output.presets import PRESETS
+from router.route import Route
+from router.turn.decision import Turn
+from router.turn.labels import ActionType, Kind
+
+__all__ = [
+    "LLM",
+    "PRESETS",
+    "ActionType",
+    "Complexity",
+    "ConfigError",
+    "FixtureMiss",
+    "Gate",
+    "InputError",
+    "Intent",
+    "Kind",
+    "Output",
+    "Route",
+    "Router",
+    "RouterError",
+    "Rule",
+    "Shape",
+    "Turn",
+]

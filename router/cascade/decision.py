@@ -96,6 +96,10 @@ class Decision(Frozen):
     elapsed_ms: float = 0.0
     tag: str | None = None
 
+    def _main_answer(self) -> object:
+        """The labels that `confidence` is about."""
+        raise NotImplementedError
+
     def _substance(self) -> dict[str, Any]:
         return {name: value for name, value in self.__dict__.items() if name not in _ABOUT_THE_CALL}
 

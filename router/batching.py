@@ -1,0 +1,70 @@
+"""Run many calls at once, and give their results in order with bounded memory."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from router.cascade.flow import T
+from router.driver import Run
+from router.errors import InputError
+
+Row = TypeVar("Row")
+
+# Rows settled locally never wait, so the loop is handed to other tasks this often.
+_ROWS_A_TURN = 32
+
+
+async def in_order(
+    rows: Iterable[Row] | AsyncIterable[Row], start: Callable[[Row], Run[T]], window: int
+) -> AsyncGenerator[T | InputError, None]:
+    """Each row's result, or the `InputError` that it caused. At most `window` rows are held."""
+    held: deque[Any] = deque()
+    seen = 0
+    try:
+        async for row in _as_async(rows):
+            try:
+                run = start(row)
+                held.append(asyncio.ensure_future(run.finish()) if run.question else run.result)
+            except InputError as error:
+                held.append(error)
+            seen += 1
+            if seen % _ROWS_A_TURN == 0 or isinstance(held[-1], asyncio.Future):
+                await asyncio.sleep(0)
+            while held and (len(held) >= window or not isinstance(held[0], asyncio.Future) or held[0].done()):
+                yield await _next(held)
+        while held:
+            yield await _next(held)
+    finally:
+        waiting = [entry for entry in held if isinstance(entry, asyncio.Future)]
+        for entry in waiting:
+            entry.cancel()
+        await asyncio.gather(*waiting, return_exceptions=True)
+
+
+async def _next(held: deque[Any]) -> Any:
+    entry = held.popleft()
+    return await entry if isinstance(entry, asyncio.Future) else entry
+
+
+async def _as_async(rows: Iterable[Row] | AsyncIterable[Row]) -> AsyncIterator[Row]:
+    if isinstance(rows, AsyncIterable):
+        async for row in rows:
+            yield row
+    else:
+        for row in rows:
+            yield row
+
+
+async def route_calls(
+    rows: Iterable[Any] | AsyncIterable[Any], skip: int, shared: Mapping[str, Any]
+) -> AsyncIterator[tuple[str, Mapping[str, Any]]]:
+    """A `route` call for each row after the first `skip`. A row's own arguments outrank the shared ones."""
+    if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable | AsyncIterable):
+        raise InputError(f"batch takes an iterable of texts, not one {type(rows).__name__}")
+    if type(skip) is not int or skip < 0:
+        raise InputError(f"start must be a whole number of rows, not {skip!r}")
+    async for row in _as_async(rows):
+        skip -= 1
+        if skip < 0:
+            yield "route", {**shared, **(row if isinstance(row, Mapping) else {"text": row})}

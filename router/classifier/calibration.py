@@ -1,0 +1,69 @@
+"""Turn a model's probability into the chance of being right on real text."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import exp, log, sqrt
+from pathlib import Path
+
+from router.classifier.model import Model
+
+_EDGE = 1e-6
+
+
+def log_odds(probability: float) -> float:
+    probability = min(max(probability, _EDGE), 1 - _EDGE)
+    return log(probability / (1 - probability))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A slope and an offset on the log-odds of each field, and each decisive rule's measured precision."""
+
+    curves: Mapping[str, Sequence[float]]
+    precision: Mapping[str, float]
+
+    def chance(self, field: str, probability: float) -> float:
+        slope, offset = self.curves.get(field, (1.0, 0.0))
+        return round(1 / (1 + exp(-slope * log_odds(probability) - offset)), 4)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """A model and the calibration that was fitted for it."""
+
+    model: Model
+    calibration: Calibration
+
+    @classmethod
+    def shipped(cls, folder: Path) -> "Classifier":
+        calibration = json.loads((folder / "calibration.json").read_bytes())
+        return cls(Model.load(folder / "weights.gz"), Calibration(**calibration))
+
+
+def share_out(confidence: float, others: Sequence[float]) -> list[float]:
+    """Give the other answers what the main one leaves, in their own proportions, and none more than it."""
+    total = sum(others) or 1.0
+    return [round(min((1 - confidence) * other / total, confidence), 4) for other in others]
+
+
+def lower_bound(right: float, total: float, z: float = 1.645) -> float:
+    """Wilson's lower bound on a precision; by default one-sided, at 95%."""
+    if not total:
+        return 0.0
+    share, spread = right / total, z * z / total
+    return (share + spread / 2 - sqrt(spread * (share * (1 - share) + spread / 4))) / (1 + spread)
+
+
+def threshold_for(outcomes: Sequence[tuple[float, bool]], precision: float, z: float = 1.645) -> float | None:
+    """The lowest threshold at which the lower bound on precision reaches `precision`, if there is one.
+
+    `outcomes` holds each row's confidence and whether it was right. `z=0` uses the point estimate.
+    """
+    ranked, right, best = sorted(outcomes, reverse=True), 0, None
+    for count, (confidence, correct) in enumerate(ranked, 1):
+        right += correct
+        ends_a_tie = count == len(ranked) or ranked[count][0] < confidence
+        if ends_a_tie and lower_bound(right, count, z) >= precision:
+            best = confidence
+    return best

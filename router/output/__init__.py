@@ -1,0 +1,1 @@
+"""What a generation engine should produce for a prompt."""

@@ -1,0 +1,32 @@
+"""Both decisions about one message."""
+
+from router.cascade.decision import Frozen, Usage
+from router.output.decision import Output
+from router.turn.decision import Turn
+
+
+class Route(Frozen):
+    """The turn, and the output unless the turn is surely a greeting or a status check."""
+
+    turn: Turn
+    output: Output | None
+    usage: Usage | None = None
+    needs_confirmation: bool = False
+
+    @classmethod
+    def of(cls, turn: Turn, output: Output | None) -> "Route":
+        spent = output.usage if output else None
+        return cls(
+            turn=turn,
+            output=output,
+            usage=turn.usage.plus(spent) if turn.usage else spent,
+            needs_confirmation=turn.needs_confirmation or (output is not None and output.needs_confirmation),
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Route):
+            return NotImplemented
+        return (self.turn, self.output) == (other.turn, other.output)
+
+    def __hash__(self) -> int:
+        return hash((self.turn, self.output))

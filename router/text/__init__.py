@@ -1,0 +1,1 @@
+"""Turns what a host sends into the person's own words, clause by clause. It knows no label."""

@@ -1,0 +1,33 @@
+"""Tell text that the local tiers can read from text that they can only guess at."""
+
+from collections.abc import Container
+
+from router.text.words import Words
+
+_ENGLISH = Words("""
+    the, to, of, and, is, it, you, that, this, for, with, we, my, are, be, can, what, how, why, not, should,
+    please, from, have, make, when, does, there, about, at, but, your, our, some
+""")
+# Frequent words of other Latin-script languages that are not also English words.
+_FOREIGN = Words("""
+    el, los, las, del, que, una, por, para, pero, como, esto, esta, este, puedes, hay, muy, dame, les, des, une,
+    est, pas, avec, dans, sur, pourquoi, je, tu, nous, vous, moi, peux, ce, cette, du, qui, mon, der, das, und,
+    ist, nicht, ein, eine, einen, ich, bitte, mit, auf, zu, wie, warum, kannst, mir, von, dem, uma, um, isso, meu,
+    minha, em, ao, pode, il, che, della, questo, sono, gli, nie, czy, jest, na, het, een, voor, niet, yang, dan,
+    untuk, saya, ini, bir, ve, bu, och, att, og, det, de, la, le, un, en, se, mi, di
+""")
+
+
+def readable(words: list[str], vocabulary: Container[str]) -> bool:
+    """Whether these words are English, of which `vocabulary` holds enough to go by."""
+    english = foreign = known = 0
+    for word in words:
+        if word in _ENGLISH:
+            english += 1
+        elif word in _FOREIGN or (not word.isascii() and word.isalpha()):
+            foreign += 1
+        elif word in vocabulary:
+            known += 1
+    if foreign > english and foreign * 5 > len(words):
+        return False
+    return (english + known) * 2 >= len(words) or english * 4 >= len(words)

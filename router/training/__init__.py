@@ -1,0 +1,1 @@
+"""Build the shipped weights from `corpus/`, and calibrate them. Run `python -m router.training --help`."""

@@ -1,0 +1,70 @@
+"""Train and calibrate the turn classifier."""
+
+from collections.abc import Iterator, Sequence
+
+from router.classifier.calibration import Calibration, Classifier
+from router.classifier.model import Model
+from router.classifier.training import Channel, Example, fit
+from router.text.language import readable
+from router.training import measure
+from router.training.corpus import Row
+from router.turn.case import FOLDER, HEADS, TurnCase, TurnOptions
+from router.turn.features import analyse, find_offer
+from router.turn.rules.conversation import OFFERS, REPOSTS
+from router.turn.rules.moods import MOODS
+from router.turn.rules.social import WHOLE_MESSAGE
+from router.turn.rules.work import WORK_TYPES
+
+__all__ = ["FOLDER"]
+
+SET, CORPUS = "turn", "turns"
+RULES = (WHOLE_MESSAGE, MOODS, WORK_TYPES, REPOSTS, OFFERS)
+PROMISE = 0.97
+
+
+def examples(rows: Sequence[Row]) -> list[Example]:
+    return [
+        Example(
+            analyse(row.message, find_offer(row.exchange.assistant)).features,
+            {
+                "kind": row.expect["kind"],
+                "action_type": row.expect.get("action_type", []),
+                "reposted": ["yes" if value else "no" for value in row.expect.get("reposted", [])],
+            },
+        )
+        for row in rows
+    ]
+
+
+def train(taught: Sequence[Example]) -> Model:
+    return fit(taught, HEADS, {"structure": Channel("sum", 0.6, 2), "words": Channel("root", 2.5)})
+
+
+def calibrate(model: Model, real: Sequence[Row], corpus: Sequence[Row]) -> tuple[Calibration, measure.Outcomes]:
+    """The calibration, and under it the outcome of each real row that could pass a gate."""
+    # No rule has a precision yet, so none settles, and each confidence is the model's own.
+    raw = TurnOptions(0.0, classifier=Classifier(model, Calibration({}, {})))
+    outcomes: dict[str, list[tuple[float, bool]]] = {"kind": [], "unreadable": [], "action_type": []}
+    for row in real:
+        turn = TurnCase(raw, row.message, row.exchange).guess()
+        if turn.source == "classifier":
+            field = "kind" if readable(row.message.whole.words, model.tables["words"].rows) else "unreadable"
+            outcomes[field].append((turn.confidence, turn.kind in row.expect["kind"]))
+        if turn.action_type and "action_type" in row.expect:
+            outcomes["action_type"].append((turn.scores["action_type"], turn.action_type in row.expect["action_type"]))
+    calibration = Calibration(measure.curves(outcomes), measure.precisions(_verdicts(real), _verdicts(corpus)))
+
+    options = TurnOptions(0.0, classifier=Classifier(model, calibration))
+    turns = [(TurnCase(options, row.message, row.exchange).guess(), row) for row in real]
+    return calibration, [(t.confidence, t.kind in row.expect["kind"]) for t, row in turns if t.confident]
+
+
+def _verdicts(rows: Sequence[Row]) -> Iterator[tuple[str, bool]]:
+    """Each time that a decisive rule would settle a row, its name and whether it is right."""
+    for row in rows:
+        offer = find_offer(row.exchange.assistant)
+        for hit in analyse(row.message, offer).conclusive:
+            if offer and hit.cue.name == "assent":
+                yield "accepts-offer", offer.kind in row.expect["kind"]
+            elif hit.cue.decisive:
+                yield hit.cue.name, hit.cue.labels["kind"] in row.expect["kind"]

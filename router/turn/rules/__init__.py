@@ -1,0 +1,1 @@
+"""The built-in rules for turns, one table a topic."""

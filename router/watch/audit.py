@@ -1,0 +1,53 @@
+"""Send a sample of sure decisions to the LLM in the background, to measure live precision."""
+
+import logging
+import random
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from router.cascade.decision import Decision, Source
+from router.cascade.flow import Case
+from router.cascade.question import Reply
+from router.watch.stats import Tally
+
+if TYPE_CHECKING:
+    from router.llm.gateway import Gateway
+
+logger = logging.getLogger("router")
+
+
+class Auditor:
+    """`slots` bounds the audits in flight, so that they cannot crowd out the calls that someone waits for."""
+
+    def __init__(self, rate: float, gateway: "Gateway", deadline: float, slots: int, tally: Tally) -> None:
+        self._rate, self._gateway, self._deadline, self._slots, self._tally = (
+            rate,
+            gateway,
+            deadline,
+            slots,
+            tally,
+        )
+        self._in_flight: set[Future[Reply]] = set()
+        # A source of its own leaves the host's seeded sequence alone, and differs in each forked worker.
+        self._dice = random.SystemRandom()
+
+    def consider(self, case: Case[Any], decision: Decision) -> None:
+        local = decision.source in (Source.RULES, Source.CLASSIFIER) and not decision.degraded
+        if not (local and decision.confident) or self._dice.random() >= self._rate:
+            return
+        if len(self._in_flight) < self._slots and (question := case.question()):
+            pending = self._gateway.submit(question, deadline=self._deadline)
+            self._in_flight.add(pending)
+            pending.add_done_callback(partial(self._compare, case, decision))
+
+    def _compare(self, case: Case[Any], decision: Decision, pending: Future[Reply]) -> None:
+        self._in_flight.discard(pending)
+        if error := pending.exception():
+            logger.error("An audit could not run: %s", type(error).__name__)
+            return
+        reply, agreed = pending.result(), None
+        if reply.answer is not None:
+            audited = case.accept(decision, reply.answer, reply.reliability)
+            agreed = audited._main_answer() == decision._main_answer()
+        self._tally.count_audit(reply.usage, agreed)

@@ -1,0 +1,41 @@
+"""One OpenTelemetry span for each call, where the host has configured a tracer. It holds no text."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from router.cascade.decision import Decision
+
+_NO_SPAN = nullcontext()
+
+
+def _configured() -> Any:
+    trace = sys.modules.get("opentelemetry.trace")
+    return None if trace is None or isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider) else trace
+
+
+def call_span(name: str) -> AbstractContextManager[Any]:
+    trace = _configured()
+    if trace is None:
+        return _NO_SPAN
+    # An error's message may quote the person's text.
+    span: AbstractContextManager[Any] = trace.get_tracer("router").start_as_current_span(
+        f"router.{name}", record_exception=False, set_status_on_exception=False
+    )
+    return span
+
+
+def describe(decision: Decision) -> None:
+    """Put a decision's labels on the span of its call."""
+    trace = _configured()
+    if trace is None or not getattr(span := trace.get_current_span(), "name", "").startswith("router."):
+        return
+    facts = {
+        **{field: getattr(decision, field) for field in decision.scores},
+        **{field: getattr(decision, field) for field in ("source", "confidence", "confident", "cached", "tag")},
+        "degraded": decision.degraded and decision.degraded.cause,
+    }
+    subject = type(decision).__name__.lower()
+    for name, value in facts.items():
+        if value is not None:
+            span.set_attribute(f"router.{subject}.{name}", str(value) if isinstance(value, str) else value)

@@ -73,9 +73,7 @@ def tidy(text: str, schema: type[BaseModel]) -> str:
             if _fold(name) in given:
                 answer[name] = _respell(given[_fold(name)], field)
         # A null where the field has a default says no more than leaving it out.
-        kept = {
-            name: value for name, value in answer.items() if value is not None or takes(fields[name], "null")
-        }
+        kept = {name: value for name, value in answer.items() if value is not None or takes(fields[name], "null")}
         return json.dumps(kept)
     raise Failure(Cause.INVALID, "the reply holds no JSON answer", retry=True)
 

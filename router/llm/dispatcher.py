@@ -140,9 +140,7 @@ class Dispatcher:
 
     async def _answer(self, key: str, flight: Flight) -> Reply:
         if self._cache is not None:
-            hit = await self._cache.get(
-                key, flight.question.schema, seconds=flight.seconds_left() * _CACHE_SHARE
-            )
+            hit = await self._cache.get(key, flight.question.schema, seconds=flight.seconds_left() * _CACHE_SHARE)
             for endpoint in self._endpoints:
                 if hit is not None and hit[0] == endpoint.wire.identity:
                     return Reply(answer=hit[1], reliability=endpoint.llm.reliability, cached=True)
@@ -177,9 +175,7 @@ class Dispatcher:
             left = flight.seconds_left()
             if left <= 0:
                 return self._degraded(Cause.TIMEOUT, "the deadline passed before a request could be sent"), ""
-            until = (
-                time.monotonic() + left * _SHARE_BEFORE_FALLBACK if self._open_endpoints(index + 1) else None
-            )
+            until = time.monotonic() + left * _SHARE_BEFORE_FALLBACK if self._open_endpoints(index + 1) else None
             try:
                 answer = await endpoint.ask(flight, until=until)
             except Failure as failure:

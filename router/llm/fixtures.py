@@ -53,6 +53,10 @@ class Fixture:
             raise damaged(self.path, "it holds another request than its name says")
         return json.dumps(stored["response"]).encode()
 
+    def start_recording(self) -> None:
+        for use in tuple(_watchers):
+            use.unrecorded.add(self.path)
+
     def write(self, body: bytes) -> None:
         """Store a response's body. A reader sees the old file or the new one, never a part."""
         stored = {"version": VERSION, **self.key, "response": json.loads(body)}
@@ -67,6 +71,8 @@ class Fixture:
             with suppress(OSError):
                 draft.unlink()
             raise ConfigError(f"Cannot write the fixture {self.path}: {error.strerror}") from None
+        for use in tuple(_watchers):
+            use.unrecorded.discard(self.path)
 
     def _miss(self) -> FixtureMiss:
         folder, model = self.path.parent, self.key["model"]
@@ -90,6 +96,9 @@ class FixtureUse:
     """The fixtures that this process has asked for while it was being watched."""
 
     requested: dict[Path, str] = field(default_factory=dict)
+    """Each file asked for, with a hash of its model, prompt name and input."""
+    unrecorded: set[Path] = field(default_factory=set)
+    """Files that were to be recorded, but the provider failed."""
 
     def stale(self, folder: str | os.PathLike[str]) -> list[Path]:
         """Files whose input was asked about, but with another prompt text or schema."""

@@ -43,9 +43,7 @@ class Flight:
 
     def seconds_left(self) -> float:
         now = time.monotonic()
-        return max(
-            (each.budget if each.expires is None else each.expires - now for each in self.waiters), default=0
-        )
+        return max((each.budget if each.expires is None else each.expires - now for each in self.waiters), default=0)
 
     def usage(self) -> Usage | None:
         if not self.sent:

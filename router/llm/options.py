@@ -184,7 +184,5 @@ def _fallbacks(given: object) -> tuple[LLM, ...]:
     fallbacks = tuple(each if isinstance(each, LLM) else LLM(each) for each in given)
     for fallback in fallbacks:
         if fallback.fallbacks or fallback.fixtures or isinstance(fallback, ScriptedLLM):
-            raise ConfigError(
-                f"The fallback {fallback.model} must be a live model, without fallbacks or fixtures"
-            )
+            raise ConfigError(f"The fallback {fallback.model} must be a live model, without fallbacks or fixtures")
     return fallbacks

@@ -15,8 +15,7 @@ def twin(http: Any, cleanup: AsyncExitStack) -> Any:
     copied = copy.copy(http)
     copied._transport = _twin_transport(http._transport, cleanup)
     copied._mounts = {
-        pattern: transport and _twin_transport(transport, cleanup)
-        for pattern, transport in http._mounts.items()
+        pattern: transport and _twin_transport(transport, cleanup) for pattern, transport in http._mounts.items()
     }
     copied.event_hooks = http.event_hooks  # The setter copies the lists.
     copied.follow_redirects = False
@@ -36,11 +35,16 @@ def _twin_transport(transport: Any, cleanup: AsyncExitStack) -> Any:
         pool._connections, pool._requests, pool._retries = [], [], 0
         cleanup.push_async_callback(pool.aclose)
         return pool
+    if type(transport).__name__ == "AiohttpTransport":
+        lazy = copy.copy(transport)
+        # It makes its session on first use, from the caller's factory if there is one.
+        lazy.client = transport.client if callable(transport.client) else None
+        cleanup.push_async_callback(lazy.aclose)
+        return lazy
     inner = {
         name: twinned
         for name, value in getattr(transport, "__dict__", {}).items()
-        if hasattr(value, "handle_async_request")
-        and (twinned := _twin_transport(value, cleanup)) is not value
+        if hasattr(value, "handle_async_request") and (twinned := _twin_transport(value, cleanup)) is not value
     }
     if not inner:
         return transport  # No pool in it, as in a mock or an ASGI transport.

@@ -22,9 +22,7 @@ _CLOSE_SECONDS = 1.0
 class Session:
     """Carries calls and cancellations from the callers' threads to a dispatcher."""
 
-    def __init__(
-        self, owner: object, *, wires: Sequence[Wire], store: Store | None, warnings: Warnings
-    ) -> None:
+    def __init__(self, owner: object, *, wires: Sequence[Wire], store: Store | None, warnings: Warnings) -> None:
         self._dispatcher = Dispatcher(wires, store, warnings)
         self._background = background.acquire(self)
         self._closer_may_go = threading.Event()

@@ -125,9 +125,7 @@ class SQLiteStore:
             database.execute("DELETE FROM router_answers_v1 WHERE rowid <= ?", (newest - SHARED_ENTRIES,))
             # Rows are in order of age, so each write clears a few expired ones with no second index.
             oldest = "SELECT rowid FROM router_answers_v1 ORDER BY rowid LIMIT 16"
-            database.execute(
-                f"DELETE FROM router_answers_v1 WHERE rowid IN ({oldest}) AND expires <= ?", (now,)
-            )
+            database.execute(f"DELETE FROM router_answers_v1 WHERE rowid IN ({oldest}) AND expires <= ?", (now,))
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
@@ -139,8 +137,7 @@ class SQLiteStore:
             with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS)) as database, database:
                 database.execute("PRAGMA synchronous = OFF")
                 database.execute(
-                    "CREATE TABLE IF NOT EXISTS router_answers_v1 "
-                    "(key TEXT PRIMARY KEY, value TEXT, expires REAL)"
+                    "CREATE TABLE IF NOT EXISTS router_answers_v1 (key TEXT PRIMARY KEY, value TEXT, expires REAL)"
                 )
                 yield database
         finally:

@@ -35,9 +35,7 @@ def client_span(parent: Any, wire: Wire, exchanges: list[Exchange]) -> Iterator[
         try:
             yield
         except BaseException as error:
-            span.set_attribute(
-                "error.type", str(error.cause) if isinstance(error, Failure) else type(error).__name__
-            )
+            span.set_attribute("error.type", str(error.cause) if isinstance(error, Failure) else type(error).__name__)
             span.set_status(trace.StatusCode.ERROR)
             raise
         finally:

@@ -119,6 +119,8 @@ class Wire:
                 if exchange.completion is None:
                     raise damaged(fixture.path, "its response is not a completion") from None
                 raise
+        if fixture:
+            fixture.start_recording()
         exchange.create = live()
         try:
             return await self._call(exchange)
@@ -204,9 +206,7 @@ class Wire:
         key = llm.api_key or (None if llm.base_url is None else _NO_KEY)
         try:
             self._tls = httpx2.create_ssl_context()
-            client = self._provider.new_client(
-                api_key=key, base_url=llm.base_url, http_client=self._http_client()
-            )
+            client = self._provider.new_client(api_key=key, base_url=llm.base_url, http_client=self._http_client())
         except Exception as error:
             raise ConfigError(
                 f"Cannot set up the client for {llm.model} ({type(error).__name__}): "

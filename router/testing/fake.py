@@ -48,9 +48,7 @@ class FakeLLM(ScriptedLLM):
             raise ConfigError('FakeLLM takes labels as a dict or keywords, or a failure as fail="timeout"')
         labels = {**(answer or {}), **labels}
         if unknown := [name for name in labels if name not in _FIELDS]:
-            raise ConfigError(
-                f"FakeLLM has no field {unknown[0]!r}. Use fail, or any of: {', '.join(_FIELDS)}"
-            )
+            raise ConfigError(f"FakeLLM has no field {unknown[0]!r}. Use fail, or any of: {', '.join(_FIELDS)}")
         if fail is not None and fail not in tuple(Cause):
             raise ConfigError(f"fail must be one of {', '.join(Cause)}, not {fail!r}")
         if fail is not None and labels:

@@ -2,6 +2,7 @@
 
 from router.api import Router
 from router.cascade.gate import Gate
+from router.cascade.proposal import Proposal
 from router.cascade.rules import Rule
 from router.errors import ConfigError, FixtureMiss, InputError, RouterError
 from router.llm.options import LLM
@@ -24,6 +25,7 @@ __all__ = [
     "Intent",
     "Kind",
     "Output",
+    "Proposal",
     "Route",
     "Router",
     "RouterError",

@@ -1,10 +1,15 @@
 """The decision about an output."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from router.cascade.decision import Decision, Frozen, Probability
-from router.output.labels import Complexity, Intent, Scheduler, Shape
-from router.output.matrix import Correction
+from router.cascade.decision import Frozen, Probability
+from router.cascade.proposal import Labels, Option, Proposable
+from router.output.labels import Complexity, Intent, Reading, Scheduler, Shape
+from router.output.matrix import Correction, valid_readings
+from router.output.pins import Pins
+from router.output.wording import Wording
+
+_OFFERED_ALTERNATIVES = 3
 
 
 class CustomProperty(Frozen):
@@ -20,7 +25,7 @@ class OutputAlternative(Frozen):
     confidence: Probability
 
 
-class Output(Decision):
+class Output(Proposable, subject="output"):
     """What a generation engine should produce for a prompt."""
 
     intent: Intent
@@ -42,3 +47,45 @@ class Output(Decision):
 
     def _main_answer(self) -> object:
         return self.shape, self.content_mode
+
+    def _readings(self) -> list[Reading]:
+        return [Reading(self.shape, self.content_mode), *(Reading(a.shape, a.content_mode) for a in self.alternatives)]
+
+    def _heading(self) -> Labels:
+        return {"title": self.title, "intent": self.intent}
+
+    def _options(self) -> list[Option]:
+        words = Wording.of(self.request, self.intent)
+        own, *others = self._readings()[: 1 + _OFFERED_ALTERNATIVES]
+        return [
+            Option(own._asdict(), {"shape_label": own.shape.label, "content_mode_label": words.promise(own)}),
+            *(Option(r._asdict(), {"label": words.label(r), "description": words.description(r)}) for r in others),
+        ]
+
+    def _chosen(self, labels: Labels) -> dict[str, Any]:
+        chosen, readings = Reading(**labels), self._readings()
+        return {
+            **labels,
+            "scheduler": chosen.shape.scheduler,
+            "groups": chosen.shape.groups,
+            "corrections": self.corrections if chosen == readings[0] else (),
+            "scores": self.scores | dict.fromkeys(labels, 1.0),
+            "alternatives": tuple(OutputAlternative(**r._asdict(), confidence=0.0) for r in readings if r != chosen),
+        }
+
+    def _contradiction(self) -> str | None:
+        readings = self._readings()
+        if not set(self.pinned) <= set(Pins._fields):
+            return f"only these can be pinned: {', '.join(Pins._fields)}"
+        if len(set(readings)) < len(readings):
+            return "it offers one reading twice"
+        pins = Pins(
+            shape=self.shape if "shape" in self.pinned else None,
+            content_mode=self.content_mode if "content_mode" in self.pinned else None,
+            shapes=tuple(reading.shape for reading in readings) if "shapes" in self.pinned else None,
+        )
+        for shape, mode in readings:
+            if (shape, mode) not in valid_readings(self.intent, pins):
+                limit = f"the intent {self.intent}{' and these pins' if self.pinned else ''}"
+                return f"the shape {shape} with {'items' if mode else 'steps'} does not suit {limit}"
+        return None

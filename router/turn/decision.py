@@ -1,7 +1,14 @@
 """The decision about a turn."""
 
-from router.cascade.decision import Decision, Frozen, Probability
-from router.turn.labels import ActionType, Handling, Kind
+from typing import Any
+
+from router.cascade.decision import Frozen, Probability
+from router.cascade.proposal import Labels, Option, Proposable
+from router.turn.labels import ActionType, Handling, Kind, handling_for
+from router.turn.wording import wording
+
+# Hardly any message is a status check, so that reading is offered only when it has some chance.
+_WORTH_OFFERING = 0.05
 
 
 class TurnAlternative(Frozen):
@@ -10,7 +17,7 @@ class TurnAlternative(Frozen):
     confidence: Probability
 
 
-class Turn(Decision):
+class Turn(Proposable, subject="turn"):
     """What a chat message wants. `kind` is always the best guess; `handling` allows for doubt."""
 
     kind: Kind
@@ -21,3 +28,45 @@ class Turn(Decision):
 
     def _main_answer(self) -> object:
         return self.kind
+
+    def _readings(self) -> dict[Kind, ActionType | None]:
+        """Each kind with its type of work, best first. Answering and changing nothing is always open."""
+        readings = {self.kind: self.action_type} | {other.kind: other.action_type for other in self.alternatives}
+        return readings | {Kind.QUESTION: None}
+
+    def _options(self) -> list[Option]:
+        remote = {a.kind for a in self.alternatives if a.kind is Kind.STATUS and a.confidence < _WORTH_OFFERING}
+        options = []
+        for kind, action_type in self._readings().items():
+            if kind not in remote:
+                words = wording(kind, action_type)
+                shown = words._asdict() if options else {"label": words.label}
+                options.append(Option({"kind": kind, "action_type": action_type}, shown))
+        return options
+
+    def _chosen(self, labels: Labels) -> dict[str, Any]:
+        kind = labels["kind"]
+        reposted = self.reposted and kind is Kind.QUESTION
+        # The person saw the type of work in the option's label. They were not asked about a repost.
+        scores = {"kind": 1.0, "action_type": 1.0} if kind is Kind.ACTION else {"kind": 1.0}
+        return {
+            **labels,
+            "reposted": reposted,
+            "handling": handling_for(kind, reposted),
+            "scores": self.scores | scores if kind is self.kind else scores,
+            "alternatives": tuple(
+                TurnAlternative(kind=other, action_type=action_type, confidence=0.0)
+                for other, action_type in self._readings().items()
+                if other is not kind
+            ),
+        }
+
+    def _contradiction(self) -> str | None:
+        readings: list[Turn | TurnAlternative] = [self, *self.alternatives]
+        if len({reading.kind for reading in readings}) < len(readings):
+            return "it offers one kind twice"
+        if any((reading.kind is Kind.ACTION) != (reading.action_type is not None) for reading in readings):
+            return "an action has an action_type, and no other kind has one"
+        if self.reposted and self.kind is not Kind.QUESTION:
+            return "only a question can be reposted"
+        return None

@@ -20,9 +20,10 @@ async def in_order(
 ) -> AsyncGenerator[T | InputError, None]:
     """Each row's result, or the `InputError` that it caused. At most `window` rows are held."""
     held: deque[Any] = deque()
+    failure: list[Exception] = []
     seen = 0
     try:
-        async for row in _as_async(rows):
+        async for row in _until_it_fails(rows, failure):
             try:
                 run = start(row)
                 held.append(asyncio.ensure_future(run.finish()) if run.question else run.result)
@@ -35,6 +36,8 @@ async def in_order(
                 yield await _next(held)
         while held:
             yield await _next(held)
+        if failure:
+            raise failure[0]
     finally:
         waiting = [entry for entry in held if isinstance(entry, asyncio.Future)]
         for entry in waiting:
@@ -45,6 +48,15 @@ async def in_order(
 async def _next(held: deque[Any]) -> Any:
     entry = held.popleft()
     return await entry if isinstance(entry, asyncio.Future) else entry
+
+
+async def _until_it_fails(rows: Iterable[Row] | AsyncIterable[Row], failure: list[Exception]) -> AsyncIterator[Row]:
+    """The source's own error is kept for later, so that the rows under way are not lost."""
+    try:
+        async for row in _as_async(rows):
+            yield row
+    except Exception as error:
+        failure.append(error)
 
 
 async def _as_async(rows: Iterable[Row] | AsyncIterable[Row]) -> AsyncIterator[Row]:

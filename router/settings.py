@@ -1,16 +1,19 @@
 """A router's options from `ROUTER_*` variables and a `.env` file."""
 
+import io
 import os
 from typing import Annotated, Any
 
 from dotenv import dotenv_values
 from pydantic import Json, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from router.cascade.gate import Gate
-from router.errors import ConfigError
+from router.errors import ConfigError, InputError
+from router.files.text import read_text
 from router.llm.options import LLM
 
+_PREFIX = "ROUTER_"
 _LLM_OPTIONS = (
     *("base_url", "deadline", "attempts", "max_concurrency", "max_tokens", "params", "reliability"),
     *("fixtures", "fixture_mode", "structured"),
@@ -21,7 +24,7 @@ _ROUTER_OPTIONS = ("ask", "when_unsure", "instructions", "audit_rate")
 class Settings(BaseSettings):
     """None leaves the library's default in place."""
 
-    model_config = SettingsConfigDict(env_prefix="ROUTER_", env_file=".env", env_ignore_empty=True, extra="ignore")
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, extra="ignore")
 
     llm: str | None = None
     base_url: str | None = None
@@ -51,13 +54,16 @@ class Settings(BaseSettings):
     @classmethod
     def read(cls, **overrides: Any) -> "Settings":
         """The overrides that are not None, then the environment, then `.env`."""
+        filed = {
+            name.removeprefix(_PREFIX).lower(): value
+            for name, value in _env_file().items()
+            if name.startswith(_PREFIX) and not os.environ.get(name)
+        }
         try:
-            return cls(**{name: value for name, value in overrides.items() if value is not None})
+            return cls(**filed | {name: value for name, value in overrides.items() if value is not None})
         except ValidationError as error:
-            problems = (f"ROUTER_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+            problems = (f"{_PREFIX}{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
             raise ConfigError("; ".join(problems)) from None
-        except (SettingsError, UnicodeError, OSError) as error:
-            raise ConfigError(f"cannot read the settings in .env, which must be UTF-8: {error}") from None
 
     def router_options(self) -> dict[str, Any]:
         """Keyword arguments for `Router`."""
@@ -88,4 +94,13 @@ def _listed(text: str) -> list[str]:
 def _provider_key(model: str) -> str | None:
     """The SDKs read their key from the environment, but not from `.env`."""
     variable = f"{model.partition('/')[0].upper()}_API_KEY"
-    return None if os.environ.get(variable) else dotenv_values(".env").get(variable) or None
+    return None if os.environ.get(variable) else _env_file().get(variable)
+
+
+def _env_file() -> dict[str, str]:
+    """The values in `.env`, which Windows tools save with a byte order mark or as UTF-16."""
+    try:
+        text = read_text(".env") if os.path.isfile(".env") else ""
+    except InputError as error:
+        raise ConfigError(str(error)) from None
+    return {name.upper(): value for name, value in dotenv_values(stream=io.StringIO(text)).items() if value}

@@ -7,7 +7,9 @@ loops all hand their calls to this one. Its thread lives while any gateway is op
 import asyncio
 import contextvars
 import os
+import selectors
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -34,7 +36,7 @@ class Background:
         self.pid = os.getpid()
         self._users: set[object] = set()
         # A selector loop whatever the host's policy: uvloop's state does not survive a fork.
-        self._loop = asyncio.SelectorEventLoop()
+        self._loop = asyncio.SelectorEventLoop(_TimedSelector())
         self._loop.set_default_executor(_DaemonThreads())
         self.thread = threading.Thread(target=self._run, name="router-llm", daemon=True)
         self.thread.start()
@@ -72,6 +74,22 @@ def acquire(user: object) -> Background:
             _running = Background()
         _running._users.add(user)
         return _running
+
+
+def idle_seconds() -> float:
+    """A clock that runs only while the loop has nothing to do but wait for the network."""
+    return _TimedSelector.idle
+
+
+class _TimedSelector(selectors.DefaultSelector):
+    idle = 0.0
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        started = time.monotonic()
+        ready = super().select(timeout)
+        if timeout != 0:
+            _TimedSelector.idle += time.monotonic() - started
+        return ready
 
 
 class _DaemonThreads(ThreadPoolExecutor):

@@ -32,8 +32,10 @@ class Breaker:
                 self._probing = False
 
     def succeeded(self) -> None:
-        self._faults = 0
+        self._faults, self._retry_at = 0, 0.0
 
-    def failed(self) -> None:
+    def failed(self, *, certain: bool = True) -> None:
+        """A fault that may be our own starts no cooldown, so a probe can follow at once."""
         self._faults += 1
-        self._retry_at = time.monotonic() + COOLDOWN_SECONDS
+        if certain:
+            self._retry_at = time.monotonic() + COOLDOWN_SECONDS

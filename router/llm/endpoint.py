@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_random_exponential
 
 from router.cascade.decision import Cause
+from router.llm.background import idle_seconds
 from router.llm.breaker import Breaker
 from router.llm.failure import Failure
 from router.llm.flight import Flight
@@ -66,7 +67,7 @@ class Endpoint:
         return Failure(Cause.BREAKER_OPEN, "it is not being asked, after several failures in a row")
 
     async def _request(self, flight: Flight, exchange: Exchange, until: float | None) -> BaseModel:
-        started = time.monotonic()
+        started, idle_before = time.monotonic(), idle_seconds()
         flight.sent.append((self.llm.model, exchange))
         try:
             async with asyncio.timeout(None if until is None else until - started):
@@ -83,17 +84,18 @@ class Endpoint:
             waited = time.monotonic() - started
             # One caller's short deadline is no fault of the provider, and must not shut out the others.
             if waited >= min(self.fair_seconds, self._deadline / 4):
-                self._count_fault()
+                # A host too busy to run this loop looks like a hung provider. One probe tells them apart.
+                self._count_fault(certain=idle_seconds() - idle_before >= waited / 2)
             raise Failure(Cause.TIMEOUT, f"no answer after {waited:.2f} s") from None
         self.breaker.succeeded()
         took = time.monotonic() - started
         self._usual_seconds = 0.8 * (self._usual_seconds or took) + 0.2 * took
         return answer
 
-    def _count_fault(self) -> None:
+    def _count_fault(self, *, certain: bool = True) -> None:
         # An open breaker would hide a missing fixture, and skip the rest of a recording.
         if self.llm.fixtures is None:
-            self.breaker.failed()
+            self.breaker.failed(certain=certain)
 
     def _is_worth_retrying(self, error: BaseException) -> bool:
         if not isinstance(error, Failure):

@@ -11,6 +11,8 @@ from router.cascade.question import Question, Reply
 from router.errors import ConfigError
 from router.llm.answers import Json, labels_of, takes, wire_schema
 from router.llm.options import ScriptedLLM
+from router.output.labels import Intent
+from router.output.matrix import valid_readings
 
 # Every field of the router's answer schemas. One fake serves all the prompts, so no single schema can
 # tell a misspelt field from another prompt's.
@@ -19,8 +21,8 @@ _FIELDS = (
     *("intent", "shape", "content_mode", "complexity", "second_shape", "second_content_mode"),
     *("label", "second_label"),
 )
-# For a field that the test leaves open: the reading that changes nothing and is valid beside any other.
-_NEUTRAL = {"kind": "question", "intent": "personal", "shape": "checklist", "complexity": "simple"}
+# For a field that the test leaves open.
+_NEUTRAL = {"kind": "question", "shape": "checklist", "complexity": "simple"}
 
 
 class FakeLLM(ScriptedLLM):
@@ -75,6 +77,8 @@ class FakeLLM(ScriptedLLM):
             return self.answer[name]
         if name == "kind" and self.answer.get("action_type"):
             return "action"
+        if name == "intent":
+            return _intent_for(self.answer.get("shape", _NEUTRAL["shape"]), self.answer.get("content_mode", False))
         if takes(field, "null"):
             return None
         if labels := labels_of(field):
@@ -84,5 +88,15 @@ class FakeLLM(ScriptedLLM):
     def __repr__(self) -> str:
         return f"FakeLLM(fail={self.fail.value!r})" if self.fail else f"FakeLLM({self.answer!r})"
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A question's schema may be a class made at run time, which does not pickle.
+        return {**super().__getstate__(), "questions": []}
+
     __eq__ = object.__eq__
     __hash__ = object.__hash__
+
+
+def _intent_for(shape: object, content_mode: object) -> Intent:
+    """One for which the matrix leaves this reading alone."""
+    intents = (Intent.PERSONAL, *Intent)
+    return next((each for each in intents if (shape, content_mode) in valid_readings(each)), Intent.PERSONAL)

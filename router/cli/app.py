@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from router.cli import batch, decide, eval, record, serve
 from router.cli.terminal import tell
 from router.errors import RouterError
 
@@ -39,7 +40,7 @@ class _Commands(TyperGroup):
 
 def _discard_output() -> None:
     """Python flushes standard output on its way out, and would fail on it again."""
-    if sys.stdout is sys.__stdout__:
+    if sys.stdout and sys.stdout is sys.__stdout__:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -67,6 +68,14 @@ def _router(
 
 
 # Each command is a function in a module of its own, which imports what is heavy only when it runs.
+app.command()(decide.route)
+app.command()(decide.triage)
+app.command()(decide.classify)
+app.command()(decide.choose)
+app.command()(batch.batch)
+app.command("eval")(eval.evaluate)
+app.command()(record.record)
+app.command()(serve.serve)
 
 
 def main() -> None:

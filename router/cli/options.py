@@ -12,6 +12,7 @@ from router.api import Router
 from router.errors import ConfigError
 
 if TYPE_CHECKING:
+    from router import Taxonomy
     from router.settings import Settings
 
 
@@ -49,3 +50,9 @@ def read_settings(**flags: Any) -> "Settings":
 def build_router(**flags: Any) -> Router:
     """The router of `read_settings(**flags)`."""
     return Router(**read_settings(**flags).router_options())
+
+
+def load_taxonomy(path: Path) -> "Taxonomy":
+    from router import Taxonomy
+
+    return Taxonomy.load(path)

@@ -80,6 +80,14 @@ def read_text(path: FilePath, *, limit: int | None = None) -> str:
         return "".join(pieces)
 
 
+def count_lines(path: FilePath) -> int | None:
+    """Roughly how many lines a file has, for a progress bar. None for a pipe, which can be read only once."""
+    if os.fspath(path) == STDIN or not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(_HEAD_BYTES), b"")) or None
+
+
 def name_of(path: FilePath) -> str:
     """What to call a file in a message."""
     return "standard input" if os.fspath(path) == STDIN else os.fspath(path)

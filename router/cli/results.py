@@ -1,0 +1,166 @@
+"""The rows that `router batch` writes, as JSONL or as a table, and how far an earlier run got."""
+
+import codecs
+import csv
+import io
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from router.cli.jobs import Job
+from router.cli.terminal import harmless, harmless_json
+from router.errors import InputError
+
+VERSION = 1
+
+_VERDICT = ("confidence", "confident", "ambiguous", "needs_confirmation", "source", "degraded", "reasoning")
+_TURN = ("kind", "action_type", "reposted", "handling")
+_OUTPUT = (
+    *("intent", "shape", "content_mode", "complexity", "item_count", "time_horizon_days"),
+    *("custom_properties", "title", "scheduler", "groups"),
+)
+_COLUMNS = {
+    "triage": (*_TURN, *_VERDICT),
+    "classify": (*_OUTPUT, *_VERDICT),
+    "choose": ("label", *_VERDICT),
+    "route": (
+        *(f"turn.{name}" for name in (*_TURN, *_VERDICT)),
+        *(f"output.{name}" for name in (*_OUTPUT, *_VERDICT)),
+        "needs_confirmation",
+    ),
+}
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# The most that a spreadsheet's cell holds, less room for a guard and an ellipsis.
+_LONGEST_CELL = 32_760
+
+
+class Written(NamedTuple):
+    """A whole row of an earlier run, and the offset just after it."""
+
+    line: int
+    digest: str
+    failed: bool
+    end: int
+
+
+def digest_of(job: Job, taxonomy_hash: str) -> str:
+    """What ties an output row to the call that made it, so that resuming needs no other file."""
+    call = [job.id, job.method, job.arguments, job.problem, taxonomy_hash]
+    return f"v{VERSION}:{sha256(json.dumps(call, sort_keys=True).encode()).hexdigest()[:12]}"
+
+
+@dataclass(frozen=True)
+class JsonLines:
+    header = b""
+
+    def encode(self, job: Job, digest: str, result: Any) -> bytes:
+        """The decision's own JSON, between the row's place and its digest."""
+        failed = isinstance(result, InputError)
+        body = json.dumps({"error": str(result)}, separators=(",", ":")) if failed else result.model_dump_json()
+        row = f'{{"line":{job.line},"id":{_id_json(job.id)},{body[1:-1]},"digest":"{digest}"}}'
+        return harmless_json(row).encode() + b"\n"
+
+    def written(self, file: BinaryIO) -> Iterator[Written]:
+        end = 0
+        for number, line in enumerate(file, 1):
+            if not line.endswith(b"\n") and b'{"line":'.startswith(line.rstrip(b"\0")[:8]):
+                return
+            end += len(line)
+            try:
+                row = json.loads(line)
+                found = Written(int(row["line"]), str(row["digest"]), "error" in row, end)
+            except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+                raise _foreign(file, f"its line {number} is not a row that `router batch` wrote") from None
+            yield found
+
+
+@dataclass(frozen=True)
+class Table:
+    method: str
+    delimiter: str
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return ("line", "id", "text", *_COLUMNS[self.method], "tag", "error", "digest")
+
+    @property
+    def header(self) -> bytes:
+        # Without the mark, Excel reads UTF-8 as its own code page.
+        return codecs.BOM_UTF8 + self.delimiter.join(self.columns).encode() + b"\r\n"
+
+    def encode(self, job: Job, digest: str, result: Any) -> bytes:
+        values = {"line": job.line, "id": job.id, "digest": digest}
+        values |= {name: (job.arguments or {}).get(name) for name in ("text", "tag")}
+        if isinstance(result, InputError):
+            values["error"] = str(result)
+        else:
+            decision = result.model_dump(mode="json")
+            values |= {column: _field(decision, column) for column in _COLUMNS[self.method]}
+        row = io.StringIO()
+        csv.writer(row, delimiter=self.delimiter).writerow(_cell(values.get(column)) for column in self.columns)
+        return row.getvalue().encode()
+
+    def written(self, file: BinaryIO) -> Iterator[Written]:
+        first = file.readline(len(self.header))
+        if not self.header.startswith(first):
+            raise _foreign(file, "its header is not the one that this command writes")
+        end, record = len(first), b""
+        for line in file:
+            # No cell holds a carriage return, so only a whole row ends with one.
+            record += line
+            if not record.endswith(b"\r\n"):
+                continue
+            end += len(record)
+            try:
+                cells = next(csv.reader([record.decode()], delimiter=self.delimiter, strict=True))
+                row = dict(zip(self.columns, cells, strict=True))
+                found = Written(int(row["line"]), row["digest"], bool(row["error"]), end)
+            except (ValueError, csv.Error):
+                raise _foreign(file, "one of its rows has been changed") from None
+            record = b""
+            yield found
+
+
+def format_for(out: Path | None, method: str) -> JsonLines | Table:
+    suffix = out.suffix.lower() if out else ""
+    if suffix in (".xlsx", ".xls", ".ods", ".parquet", ".gz"):
+        raise InputError(f"cannot write {suffix} files: give --out a name that ends in .jsonl, .csv or .tsv")
+    return Table(method, _DELIMITERS[suffix]) if suffix in _DELIMITERS else JsonLines()
+
+
+def _foreign(file: BinaryIO, why: str) -> InputError:
+    return InputError(f"cannot resume {file.name}: {why}")
+
+
+def _id_json(value: object) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        # pandas writes a missing id as NaN, which other readers refuse.
+        return "null"
+
+
+def _field(decision: Mapping[str, Any], column: str) -> Any:
+    part, _, name = column.rpartition(".")
+    value = ((decision[part] or {}) if part else decision).get(name)
+    if value and name == "degraded":
+        return value["cause"]
+    if value is not None and name == "custom_properties":
+        return ", ".join(f"{each['name']} ({each['type']})" for each in value)
+    return round(value, 4) if isinstance(value, float) else value
+
+
+def _cell(value: object) -> object:
+    if value is None:
+        return ""
+    if isinstance(value, int | float) and not isinstance(value, bool) and value >= 0:
+        return value
+    text = harmless(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    if len(text) > _LONGEST_CELL:
+        text = text[:_LONGEST_CELL] + "..."
+    starts_formula = text.startswith(("\t", "\n")) or text.lstrip().lstrip("\ufeff\u200b").startswith(_FORMULA_STARTS)
+    return f"'{text}" if starts_formula else text

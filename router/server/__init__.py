@@ -1,0 +1,12 @@
+"""The HTTP API and the playground, as an ASGI app."""
+
+from importlib.util import find_spec
+
+from router.errors import ConfigError
+
+if not (find_spec("fastapi") and find_spec("uvicorn")):
+    raise ConfigError('The server needs the server extra: pip install "intent-shape-router[server]"')
+
+from router.server.app import create_app
+
+__all__ = ["create_app"]

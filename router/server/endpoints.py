@@ -1,0 +1,137 @@
+"""What each POST does with its body."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from router.api import Router
+from router.calls import Call
+from router.cascade.decision import Decision
+from router.cascade.proposal import Proposal
+from router.errors import InputError
+from router.output.decision import Output
+from router.route import Route
+from router.server import bodies
+from router.server.exchange import Handler
+from router.server.replies import Reply, sse
+from router.taxonomy.decision import Choice
+from router.turn.decision import Turn
+
+if TYPE_CHECKING:
+    from router import Taxonomy
+
+T = TypeVar("T")
+
+# Cleaning takes time in proportion to the text. Above this size it leaves the event loop to the other clients.
+_SMALL_BODY_BYTES = 8192
+# More threads would only take more turns with the interpreter's lock away from the loop.
+_THREADS = 2
+_TOLD_BY: dict[str, type[Turn | Output | Choice]] = {"kind": Turn, "shape": Output, "label": Choice}
+
+
+class Endpoint(NamedTuple):
+    name: str
+    summary: str
+    handler: Handler
+    takes: type
+    gives: tuple[type, ...]
+    """The reply is one of these; none if it is a stream of events."""
+
+    @property
+    def path(self) -> str:
+        return f"/v1/{self.name}"
+
+
+class Api:
+    """One router's endpoints."""
+
+    def __init__(self, router: Router, taxonomy: "Taxonomy | None") -> None:
+        self._router, self._taxonomy = router, taxonomy
+        self._threads = ThreadPoolExecutor(_THREADS, "router-server")
+
+    def endpoints(self) -> list[Endpoint]:
+        planner = self._router._planner
+        calls: list[tuple[str, str, Callable[..., Call[Any]], type, type]] = [
+            ("route", "Decide the turn and the output", planner.route, bodies.RouteRequest, Route),
+            ("triage", "Decide what a chat host should do", planner.triage, bodies.TriageRequest, Turn),
+            ("classify", "Decide what an engine should produce", planner.classify, bodies.ClassifyRequest, Output),
+        ]
+        if self._taxonomy is not None:
+            choose = partial(self._plan_choice, self._taxonomy)
+            calls.append(("choose", "Choose among the taxonomy's labels", choose, bodies.ChooseRequest, Choice))
+        decisions = (Turn, Output) if self._taxonomy is None else (Turn, Output, Choice)
+        return [
+            *(
+                Endpoint(name, summary, partial(self._decide, plan, takes), takes, (gives,))
+                for name, summary, plan, takes, gives in calls
+            ),
+            Endpoint("events", "Route, as Server-Sent Events", self._events, bodies.RouteRequest, ()),
+            Endpoint("propose", "Word a decision for the person", self._propose, bodies.ProposeRequest, (Proposal,)),
+            Endpoint("confirm", "Take the person's answer", self._confirm, bodies.ConfirmRequest, decisions),
+        ]
+
+    def _plan_choice(self, taxonomy: "Taxonomy", text: object, arguments: dict[str, Any]) -> Call[Choice]:
+        return self._router._planner.choose(taxonomy, text, arguments)
+
+    async def _decide(self, plan: Callable[..., Call[Any]], takes: type, body: bytes, reply: Reply) -> None:
+        def prepare() -> Call[Any]:
+            arguments = bodies.parse(takes, body)
+            return plan(arguments.pop("text"), arguments)
+
+        await reply.json(to_json(await self._router._run(await self._by_size(body, prepare))))
+
+    async def _events(self, body: bytes, reply: Reply) -> None:
+        router = self._router
+
+        def prepare() -> tuple[Call[Route], Route | None]:
+            arguments = bodies.parse(bodies.RouteRequest, body)
+            text = arguments.pop("text")
+            return router._planner.route(text, arguments), router.llm and router._provisional(text, **arguments)
+
+        call, guess = await self._by_size(body, prepare)
+        if guess is not None:
+            await reply.event(sse("provisional", guess))
+        route = await router._run(call)
+        proposals = [part.proposal().sse() for part in (route.turn, route.output) if part and part.needs_confirmation]
+        await reply.event("".join([sse("decision", route), *proposals]), last=True)
+
+    async def _propose(self, body: bytes, reply: Reply) -> None:
+        def propose() -> bytes:
+            return to_json(_proposal(bodies.parse(bodies.ProposeRequest, body)["decision"]))
+
+        await reply.json(await self._by_size(body, propose))
+
+    async def _confirm(self, body: bytes, reply: Reply) -> None:
+        def confirm() -> bytes:
+            answer = bodies.parse(bodies.ConfirmRequest, body)
+            return to_json(self._confirmed(answer["proposal"], answer["choice"]))
+
+        await reply.json(await self._by_size(body, confirm))
+
+    def _confirmed(self, event: Any, choice: int) -> Decision:
+        """Every answer that a person gives over HTTP passes through here."""
+        decision: Decision = Proposal.from_event(event).confirm(choice)
+        return decision
+
+    async def _by_size(self, body: bytes, work: Callable[[], T]) -> T:
+        if len(body) <= _SMALL_BODY_BYTES:
+            return work()
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+
+def _proposal(fields: dict[str, Any]) -> dict[str, Any]:
+    model = next((model for field, model in _TOLD_BY.items() if field in fields), None)
+    if model is None:
+        raise InputError("decision must be a turn, an output or a choice; of a route, send one half")
+    try:
+        decision = model.model_validate_json(to_json(fields), strict=True)
+    except ValidationError as error:
+        raise InputError(f"decision.{bodies.first_problem(error)}") from None
+    if reason := decision._contradiction():
+        raise InputError(f"the decision is not valid: {reason}")
+    return decision.proposal().event()

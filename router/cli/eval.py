@@ -1,0 +1,110 @@
+"""`router eval`: score the router on labelled rows."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from router.cli import options
+from router.cli.progress import Progress
+from router.cli.terminal import print_json, tell
+from router.errors import InputError
+
+
+def evaluate(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Labelled rows, as JSONL or CSV.")],
+    as_json: options.Json = False,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the report as one page.")] = None,
+    min_accuracy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[LABEL=]SHARE", help="Exit with 1 if any label, or this one, is under it. Repeatable."),
+    ] = None,
+    precision: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="Name the threshold that reaches this precision.")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="FIELD", help="Compare with an old detector's answer in this field.")
+    ] = None,
+    by: Annotated[str | None, typer.Option(metavar="FIELD", help="Also score each value of this field.")] = None,
+    no_misses: Annotated[bool, typer.Option("--no-misses", help="Keep the rows' text out of every output.")] = False,
+    taxonomy: options.TaxonomyFile = None,
+    llm: options.Llm = None,
+    escalate: options.Escalate = None,
+    base_url: options.BaseUrl = None,
+    deadline: options.Deadline = None,
+    max_concurrency: options.MaxConcurrency = None,
+    cache: options.Cache = None,
+    fixtures: options.Fixtures = None,
+    fixture_mode: options.FixtureMode = None,
+) -> None:
+    """Score the router on labelled rows."""
+    import asyncio
+
+    from router import evaluation
+    from router.cli.eval_view import show
+    from router.evaluation.floors import parse_floors, shortfalls
+    from router.evaluation.page import page
+
+    floors = parse_floors(min_accuracy or ())
+    if html:
+        _check_destination(html, [*files, *filter(None, [taxonomy])])
+    own_labels = None
+    if taxonomy:
+        from router.taxonomy import Taxonomy
+
+        own_labels = Taxonomy.load(taxonomy)
+    router = options.build_router(
+        llm=llm,
+        base_url=base_url,
+        deadline=deadline,
+        max_concurrency=max_concurrency,
+        cache=cache,
+        fixtures=fixtures,
+        fixture_mode=fixture_mode,
+    )
+    with router, _progress() as on_progress:
+        run = evaluation.evaluate(
+            router,
+            *files,
+            taxonomy=own_labels,
+            precision=precision,
+            baseline=baseline,
+            by=by,
+            misses=not no_misses,
+            escalate=escalate,
+            on_progress=on_progress,
+        )
+        report = asyncio.run(run)
+
+    if html:
+        html.write_text(page(report), encoding="utf-8", errors="replace")
+    if as_json:
+        print_json(report.model_dump_json())
+    else:
+        show(report)
+    failures = [f"{problem.file}, line {problem.line}: {problem.reason}" for problem in report.bad_rows]
+    failures += shortfalls(report, floors)
+    for failure in failures:
+        tell(f"router: {failure}")
+    raise typer.Exit(1 if failures else 0)
+
+
+def _check_destination(html: Path, inputs: list[Path]) -> None:
+    """Checked first, so that no run's tokens are spent on a report that has nowhere to go."""
+    if html.is_dir() or not html.parent.is_dir():
+        raise InputError(f"cannot write {html}: {'it is a folder' if html.is_dir() else 'its folder does not exist'}")
+    # `--html a.jsonl b.jsonl` is an easy slip, and would put a page in the place of the first file's rows.
+    holds_rows = html.suffix.lower() in (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
+    if holds_rows or (html.exists() and any(file.exists() and html.samefile(file) for file in inputs)):
+        raise InputError(f"--html takes the page to write, such as report.html, and {html} looks like an input")
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    with ExitStack() as stack:
+        # The total is known only once the files are read.
+        bar = functools.cache(lambda total: stack.enter_context(Progress("Scoring", total=total)))
+        yield lambda done, total: bar(total).advance(done)

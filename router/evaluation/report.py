@@ -1,0 +1,162 @@
+"""What an evaluation found. Every output, for a terminal, as JSON or as a page, is drawn from this."""
+
+from typing import Literal
+
+from pydantic import computed_field
+
+from router.cascade.decision import Frozen
+from router.evaluation.subjects import Value
+
+
+class Score(Frozen):
+    """So many right, out of so many rows."""
+
+    right: int
+    rows: int
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def share(self) -> float | None:
+        return self.right / self.rows if self.rows else None
+
+
+class LabelScore(Frozen):
+    accuracy: Score
+    calibration_error: float | None
+    """Of the local tiers' score for this label, where they give one."""
+    confusion: dict[str, dict[str, int]] | None
+    """Expected value, then decided value, then rows. None for a number."""
+
+
+class Settling(Frozen):
+    """What the local tiers settle at one threshold, and how much of that is right."""
+
+    threshold: float
+    share: float
+    precision: Score
+
+
+class Target(Frozen):
+    """The thresholds that settle the most rows at a wanted precision. None where no threshold reaches it."""
+
+    precision: float
+    reached: Settling | None
+    assured: Settling | None
+    """Here the precision's one-sided 95% lower bound reaches it too, so it should hold on new rows."""
+
+
+class Bin(Frozen):
+    low: float
+    high: float
+    confidence: float
+    accuracy: Score
+
+
+class Calibration(Frozen):
+    error: float | None
+    bins: tuple[Bin, ...]
+
+
+class RuleScore(Frozen):
+    rule: str
+    stands_for: str
+    hits: int
+    precision: Score
+    """Over the hits in rows that label what the rule stands for."""
+
+
+class Comparison(Frozen):
+    """Two deciders on the same rows: the router and a baseline, or the LLM and the local guess."""
+
+    ours: Score
+    theirs: Score
+    only_ours: int
+    only_theirs: int
+
+
+class Baseline(Frozen):
+    field: str
+    labels: dict[str, Comparison]
+    unanswered: int
+    unknown: int
+    """Answers that are none of the label's values. They count as wrong."""
+
+
+class Escalation(Frozen):
+    """The rows that went to the LLM. In each comparison, `ours` is the LLM and `theirs` the local guess."""
+
+    rows: int
+    cached: int
+    degraded: dict[str, int]
+    requests: int
+    input_tokens: int
+    output_tokens: int
+    main: Comparison
+    labels: dict[str, Comparison]
+    verdict: Literal["better", "same", "worse", "unmeasured"]
+
+
+class Group(Frozen):
+    value: str
+    rows: int
+    accuracy: Score
+    all_labels: Score
+    settled: int
+    settled_wrong: int
+
+
+class Wrong(Frozen):
+    expected: tuple[Value, ...]
+    got: Value
+
+
+class Miss(Frozen):
+    file: str
+    line: int
+    id: str | None
+    text: str
+    wrong: dict[str, Wrong]
+    confidence: float
+    confident: bool
+    source: str
+
+
+class SetReport(Frozen):
+    """The figures for turns, outputs or choices."""
+
+    rows: int
+    main: tuple[str, ...]
+    """The labels of the main answer, which `accuracy`, `settled`, `calibration` and `offered` are about."""
+    accuracy: Score
+    all_labels: Score
+    labels: dict[str, LabelScore]
+    sources: dict[str, Score]
+    settled: Settling
+    curve: tuple[Settling, ...]
+    target: Target
+    calibration: Calibration
+    offered: Score
+    rules: tuple[RuleScore, ...]
+    llm: Escalation | None
+    baseline: Baseline | None
+    groups: tuple[Group, ...] | None
+    misses: tuple[Miss, ...] | None
+
+
+class Problem(Frozen):
+    """A row that could not be scored."""
+
+    file: str
+    line: int
+    reason: str
+
+
+class Report(Frozen):
+    version: Literal[1] = 1
+    files: tuple[str, ...]
+    llm: str | None
+    reliability: float | None
+    """The LLM's accuracy on the main answer, over every row that it answered."""
+    by: str | None
+    sets: dict[str, SetReport]
+    bad_rows: tuple[Problem, ...]

@@ -7,7 +7,8 @@ from router.cascade.proposal import Labels, Option, Proposable
 from router.output.labels import Complexity, Intent, Reading, Scheduler, Shape
 from router.output.matrix import Correction, valid_readings
 from router.output.pins import Pins
-from router.output.wording import Wording
+from router.output.topic import read_topic
+from router.output.wording import description, label, promise
 
 _OFFERED_ALTERNATIVES = 3
 
@@ -55,11 +56,11 @@ class Output(Proposable, subject="output"):
         return {"title": self.title, "intent": self.intent}
 
     def _options(self) -> list[Option]:
-        words = Wording.of(self.request, self.intent)
+        topic = read_topic(self.request, self.title)
         own, *others = self._readings()[: 1 + _OFFERED_ALTERNATIVES]
         return [
-            Option(own._asdict(), {"shape_label": own.shape.label, "content_mode_label": words.promise(own)}),
-            *(Option(r._asdict(), {"label": words.label(r), "description": words.description(r)}) for r in others),
+            Option(own._asdict(), {"shape_label": own.shape.label, "content_mode_label": promise(topic, own)}),
+            *(Option(r._asdict(), {"label": label(topic, r), "description": description(r)}) for r in others),
         ]
 
     def _chosen(self, labels: Labels) -> dict[str, Any]:

@@ -30,9 +30,9 @@ class Turn(Proposable, subject="turn"):
         return self.kind
 
     def _readings(self) -> dict[Kind, ActionType | None]:
-        """Each kind with its type of work, best first. Answering and changing nothing is always open."""
-        readings = {self.kind: self.action_type} | {other.kind: other.action_type for other in self.alternatives}
-        return readings | {Kind.QUESTION: None}
+        """Each kind with its type of work. The first alternative to any work is to answer and change nothing."""
+        safe: dict[Kind, ActionType | None] = {Kind.QUESTION: None} if self.kind is Kind.ACTION else {}
+        return {self.kind: self.action_type} | safe | {other.kind: other.action_type for other in self.alternatives}
 
     def _options(self) -> list[Option]:
         remote = {a.kind for a in self.alternatives if a.kind is Kind.STATUS and a.confidence < _WORTH_OFFERING}

@@ -1,0 +1,169 @@
+"""Which number is the count of entries. The first rule that fits decides, and with none it is no count."""
+
+from router.output.contexts import Context, Strength
+from router.text.words import Words
+
+LISTING = Words("""
+    give, gimme, list, name, suggest, recommend, brainstorm, generate, provide, share, propose, identify, pick,
+    come up with, think of, think up, dream up, make up, invent, tell, show, find, offer, rank, enumerate, select,
+    choose, highlight, mention, curate, compile, shortlist, state, cite, supply, throw, hit me with, rattle off
+""")
+MAKING = Words("""
+    write, draft, compose, create, make, produce, prepare, craft, design, develop, devise, outline, describe,
+    explain, discuss, plan, put together, draw up, formulate, construct, need, want, would like, i'd like,
+    we'd like, looking for, send, get me, can i get, can i have, could i get, could i have, what are, what're,
+    which are, what would be, which, what, ask, teach, brainstorming, writing, compare, schedule, script, pitch,
+    publish, edit, record, film, submit, upload, release, assess, evaluate, space out, narrow it down to
+""")
+HEDGE = Words("""
+    me, us, out, down, up, with, the, a, another, some, your, about, around, roughly, exactly, at least, at most,
+    up to, only, just, maybe, like, approximately, between, no more than, of, list, set, total, table, series,
+    collection, batch, numbered, bulleted, short, quick, checklist, bullet, comprehensive, detailed, ranked
+""")
+ENTRIES = Words("""
+    ideas, tips, ways, strategies, things, examples, questions, names, titles, topics, headlines, slogans, taglines,
+    options, suggestions, recommendations, reasons, facts, recipes, meals, dinners, lunches, breakfasts, snacks,
+    books, movies, films, songs, games, activities, exercises, places, gifts, posts, blogs, articles, tweets,
+    captions, emails, subject lines, prompts, steps, items, alternatives, variations, variants, versions, hooks,
+    lessons, modules, episodes, videos, reels, tasks, tools, jokes, riddles, themes, stops, entries, goals, stories,
+    poems, essays, picks, premises, case studies, quotes, dishes, resources, concepts, insights, takeaways, messages
+""")
+SERIAL = Words(
+    "email, mail, message, post, part, module, lesson, episode, video, touch, session, step, question, point"
+)
+SERIES = Words("sequence, series, drip, flow, course, campaign, cadence, quiz, survey, list, checklist")
+UNIT = Words("""
+    second, sec, minute, min, hour, hr, day, night, week, wk, weekend, month, quarter, year, yr, semester, decade,
+    dollar, euro, pound, buck, cent, rupee, usd, eur, gbp, yen, k, grand, million, billion, percent, degree, calorie,
+    kcal, inch, inches, foot, feet, ft, meter, metre, cm, mm, km, mile, acre, square, sq, kg, kilo, gram, lb, oz, ml,
+    liter, litre, gallon, gb, tb, am, pm, o'clock, serving, times, x
+""")
+# Singular, these describe the thing ("5 star hotels"). Plural, they may be the things ("5 stars to look for").
+DESCRIBING = Words("""
+    star, person, player, bed, bedroom, letter, course, ingredient, piece, seat, row, man, point, figure, door, digit,
+    act, storey
+""")
+FORMAT = Words("""
+    word, character, char, syllable, sentence, paragraph, page, line, stanza, verse, section, bullet, column,
+    heading, placeholder, asterisk, exclamation, part, phase, slide
+""")
+PEOPLE = Words("""
+    people, persons, guests, kids, children, adults, friends, students, pupils, employees, staff, attendees, teams,
+    players, members, volunteers, customers, clients, users, engineers, of us, families, couples, teens, boys, girls
+""")
+NUMBERED = Words("""
+    type, chapter, version, grade, grades, year, level, class, stage, step, part, season, page, unit, phase, week, day,
+    age, aged, ages, number, size, room, python, windows, iphone, ios, android, iso, covid, web, formula, january,
+    february, march, april, june, july, august, september, october, november, december
+""")
+OWNING = Words("""
+    have, has, had, got, own, i've, we've, my, our, their, his, her, these, those, the, across, between, among, all,
+    both, from, for, in, into, on, to, after, by, than, are, were, wrote, made, sent, tried, get, gets, under, over
+""")
+LINK = Words("of, for, in, on, to, and, with, under, the, at, by, from, or, a, an, per, that, i, we, is, are, about")
+TELLING = Words("is, are, was, were, have, has, had, will, told, said, left, quit, came, want, need, keep, just")
+
+_ADJECTIVES = rf"(?:(?!{LINK} )\S+ ){{0,3}}?"
+_HEDGES = rf"(?:{HEDGE} )*"
+
+COUNT_RULES = (
+    Context("top-n", Strength.STRONG, ["top 7 budget phones", "my top-10 films"], "top ", rf"(?!(?:- )?{UNIT}s? )"),
+    Context(
+        "series",
+        Strength.STRONG,
+        ["a 5-email welcome sequence", "an 8 module course on tax", "a 10 question quiz"],
+        "an? (?:\\w+ )?|^",
+        rf"(?:- )?{SERIAL} {_ADJECTIVES}{SERIES} ",
+    ),
+    Context(
+        "unit-in-a-name",
+        Strength.FAIR,
+        ["suggest seven day trips from Bologna", "eight word problems on fractions"],
+        after="(?:day trips|weekend getaways|word problems|word games|character names) ",
+    ),
+    Context("habit", Strength.NEVER, ["You suggest three options at a time."], r"^you (?:only |always )?\w+ "),
+    Context("compound", Strength.NEVER, ["list 3-ingredient desserts"], after="- "),
+    Context(
+        "measure",
+        Strength.NEVER,
+        ["suggest 30 minute dinners", "I need 10 business days", "find 5 star hotels"],
+        after=rf"(?:(?:business|working|more|full|whole|straight|extra) )?{UNIT}s? |{DESCRIBING} "
+        rf"|(?!{LINK} |{ENTRIES} )\w+ (?:days|nights|weeks|months|years|hours) ",
+    ),
+    Context(
+        "rate",
+        Strength.NEVER,
+        ["I want 3 posts a week"],
+        after=rf"{_ADJECTIVES}(?:(?:a|per|each|every) (?:day|week|month|year)|daily|weekly) ",
+    ),
+    Context(
+        "words-as-entries",
+        Strength.STRONG,
+        ["give me 10 words that rhyme with cat", "generate five sentences in the passive"],
+        rf"{LISTING} {_HEDGES}",
+        rf"{_ADJECTIVES}(?:words (?!on |about |or |$)|sentences |characters )",
+    ),
+    Context(
+        "bullets-of-a-list",
+        Strength.WEAK,
+        ["List the risks of day trading. Use exactly 4 bullet points."],
+        after="bullet",
+        given=Words("list, checklist, tips, ideas, advice, names, ways, steps"),
+    ),
+    Context(
+        "format",
+        Strength.NEVER,
+        ["write 500 words on bees", "I need 3 short paragraphs"],
+        after=rf"(?:(?:short|long|brief|full|main|more|headed|different|separate) )?{FORMAT}s? ",
+    ),
+    Context(
+        "asked-for",
+        Strength.STRONG,
+        ["Give me a list of a dozen cacti", "pick six from the eighties", "name 10 people who changed physics"],
+        rf"{LISTING} {_HEDGES}",
+        "(?!of (?:us|you) )",
+    ),
+    Context(
+        "head-count",
+        Strength.NEVER,
+        ["we need 12 volunteers", "80 guests"],
+        after=rf"(?:(?!{LINK} )\w+ )?{PEOPLE} (?!who |every )",
+    ),
+    Context(
+        "to-be-made",
+        Strength.STRONG,
+        ["Write 10 blogs on AI safety", "what are five to seven good hikes"],
+        rf"{MAKING} {_HEDGES}",
+        rf"(?!{LINK} |$)|of the ",
+    ),
+    Context("label", Strength.NEVER, ["grade 5 science questions"], rf"{NUMBERED} "),
+    Context("superlative", Strength.FAIR, ["the 5 best beaches in Crete"], after="(?:best|most|greatest|top|worst) "),
+    Context(
+        "made-into",
+        Strength.FAIR,
+        ["turn this into five quiz questions", "explain it in 5 steps"],
+        "(?:into|in|of) ",
+        rf"{_ADJECTIVES}{ENTRIES} ",
+    ),
+    Context("background", Strength.NEVER, ["I have 40 recipes and no system"], rf"{OWNING} (?:about |over |like )?"),
+    Context(
+        "entries",
+        Strength.FAIR,
+        ["a calendar with 12 posts", "It will be hot. 5 ways to keep cool"],
+        after=rf"{_ADJECTIVES}{ENTRIES} (?!{TELLING} )",
+    ),
+    Context("statement", Strength.NEVER, ["Two pipes are leaking"], after=rf"{_ADJECTIVES}{TELLING} "),
+    Context("heading", Strength.FAINT, ["7 cacti I can't kill", "9 haiku, autumn"], "^(?:a )?", rf"(?!{LINK} |$)"),
+)
+
+ONE_RULES = (
+    Context(
+        "just-one",
+        Strength.FAIR,
+        ["suggest just one book on stoicism"],
+        rf"{LISTING} {_HEDGES}",
+        rf"(?!- |{LINK} |{UNIT} |{FORMAT} |{DESCRIBING} |(?:pot|pan|off|liners?) |$)"
+        r"(?!(?:\S+ ){0,4}(?:each|per|every|at a) )",
+    ),
+)
+"""For the number one."""

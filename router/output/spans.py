@@ -1,0 +1,178 @@
+"""Which stretch of time is the result's span. The first rule that fits decides, and with none it is no span."""
+
+from router.output.contexts import Context, Strength
+from router.text.words import Words
+
+PLAN = Words("""
+    plan, plans, planner, schedule, routine, itinerary, calendar, roadmap, program, programme, course, curriculum,
+    syllabus, budget, menu, trip, vacation, holiday, tour, getaway, challenge, campaign, strategy, timeline,
+    timetable, agenda, rota, roster, rotation, split, workout, bootcamp, unit, sprint, retreat, forecast, tracker,
+    pattern, cycle, checklist, regimen, diet, goals, okrs, visit, stay, honeymoon, conference, workshop, festival,
+    rhythm, cadence, structure, shifts, habit, meals, chores, posts, content
+""")
+MONEY = Words("budget, spend, spending, expenses, costs, cost, pay, income, bills, finances, allowance")
+PERIOD = Words("day, week, wk, fortnight, month, quarter, year")
+TERMS = Words("""
+    old, olds, ago, late, early, overdue, behind, notice, warranty, guarantee, contract, lease, mortgage, loan,
+    anniversary, reunion, experience, of experience, of age, pregnant, postpartum, sober, clean, running, in a row,
+    trial, free trial, delay, refund, return, younger, older, veteran, shift, shifts, earlier, fixed, away
+""")
+PAST = Words("""
+    been, spent, was, were, had, lost, took, worked, lived, waited, taught, studied, tried, relied, married, haven't,
+    hasn't, stopped, started, played, served, ran, delayed, have run, have done, has run, used, takes
+""")
+POINT = Words("""
+    due, starts, start, starting, begins, arrives, coming, opens, closes, expires, leaves, leaving, happens, is,
+    are, out, until, by, since, from, of the
+""")
+TIME_OF_DAY = Words("""
+    today, tomorrow, hourly, hour, timings, times, slots, timetable, timeline, agenda, schedule, itinerary, morning
+""")
+
+_ADJECTIVES = r"(?:- )?(?:(?!(?:of|for|in|on|to|and|with|the|a|at|by) )\S+ ){0,3}?"
+_ROUGHLY = r"(?:(?:about|around|roughly|just|only|under|less than|at least|the|a|an|next|first|coming|my|our) )*"
+
+_NEVER = (
+    Context(
+        "age-or-term", Strength.NEVER, ["gifts for a 9 year old", "give 60 days notice"], after=rf"(?:- )?{TERMS} "
+    ),
+    Context(
+        "past",
+        Strength.NEVER,
+        ["sales over the last 6 months", "tired after 3 weeks"],
+        "(?:the last|past|after|previous|my last|our last|^last) ",
+    ),
+    Context(
+        "history",
+        Strength.NEVER,
+        ["I've been a nurse for nine years"],
+        rf"{PAST} (?:(?!(?:plan|need|want|give|given|asked|told|going|planning|thinking|to) )\S+ )*",
+    ),
+)
+
+COUNTED_RULES = (
+    *_NEVER,
+    Context(
+        "frequency",
+        Strength.NEVER,
+        ["I can train 3 days a week", "a 4 day week"],
+        after=rf"(?:(?:a|per|each|every|in a|of the|school|work|working) )?(?:- )?{PERIOD} |weekly |on \w+ off ",
+    ),
+    Context("interval", Strength.NEVER, ["water them every 3 days", "the baby is 6 months"], "every |aged? |baby is "),
+    Context("day-trips", Strength.NEVER, ["seven day trips from Bologna"], after="trips |getaways "),
+    Context(
+        "length-of-plan",
+        Strength.STRONG,
+        ["a 5-day trip to Japan", "15 days Europe plan"],
+        after=rf"(?:- )?(?:long )?{_ADJECTIVES}{PLAN} ",
+    ),
+    Context(
+        "run-up",
+        Strength.FAIR,
+        ["posts for the two weeks before launch", "we have 3 days before the wedding"],
+        "(?:the|have|got) ",
+        "before ",
+    ),
+    Context("offset", Strength.NEVER, ["what to eat 2 days before a race"], after="(?:before|after|prior|into) "),
+    Context("deadline", Strength.NEVER, ["the report is due in 3 days"], "(?:due|expires|expiring) (?:in|within) "),
+    Context(
+        "stretch",
+        Strength.STRONG,
+        ["Learn Spanish in 3 months", "posts for the next two weeks"],
+        rf"(?:in|over|for|within|across|next|first|spanning|covering|lasting|spend|spending) {_ROUGHLY}",
+    ),
+    Context("stated", Strength.FAIR, ["12 days in Portugal by train", "we have ten days"]),
+)
+"""For a number with a unit."""
+
+SINGLE_RULES = (
+    *_NEVER,
+    Context(
+        "length",
+        Strength.FAIR,
+        ["a week-long trip", "a month's worth of posts"],
+        after="(?:- )?(?:long|worth) ",
+    ),
+    Context("step", Strength.NEVER, ["go month by month", "year 3 spellings"], after=r"(?:- )?(?:by \w+ |end |NUM )"),
+    Context("gone", Strength.NEVER, ["a recap of last year"], "last "),
+    Context("part-of-longer", Strength.NEVER, ["a book for each month of the year"], "(?:each|every) ", "of "),
+    Context("offset", Strength.NEVER, ["what to do the week before an exam"], after="(?:before|after|prior) "),
+    Context(
+        "stretch",
+        Strength.FAIR,
+        ["a calendar for the next month", "plan a weekend in Vienna", "a week of dinners"],
+        r"(?:^|(?:in|over|for|within|across|plan|out|spend|spending|have|me|us|write|create|make"
+        r"|(?<=month )of|(?<=week )of) )"
+        r"(?:an?|the|my|our|this|next) "
+        r"(?:(?:next|coming|upcoming|whole|entire|full|first|long|school|fiscal|work|typical|standard) )*",
+    ),
+    Context(
+        "filled",
+        Strength.WEAK,
+        ["vegan week of eating", "teacher appreciation week posts"],
+        after=rf"of |in |{_ADJECTIVES}(?:{PLAN}|dinners|costs) ",
+    ),
+    Context("date", Strength.NEVER, ["the new director starts next week"], rf"{POINT} (?:next |this |the )?|by "),
+    Context(
+        "recurring-plan",
+        Strength.FAINT,
+        ["a routine I can do every week", "what it costs per month"],
+        "(?:each|every|per|a) ",
+        given=Words(PLAN, MONEY),
+    ),
+    Context("rate", Strength.NEVER, ["we ship 300 orders a week"], r"(?:each|every|per|\w+s a|NUM a|once a|twice a) "),
+    Context(
+        "named",
+        Strength.FAINT,
+        ["hire 8 engineers this quarter", "coverage all week"],
+        "(?:this|next|all|whole|full|entire|first|coming|my|our|a|school|fiscal|awareness) ",
+    ),
+)
+"""For a week, weekend, month, quarter or year with no number."""
+
+DAY_RULES = (
+    Context("daily-rate", Strength.NEVER, ["clean one room a day"], r"(?:each|every|per|by|(?:\w+s|room|NUM|hour) a) "),
+    Context("other-day", Strength.NEVER, ["the day before my exam"], after="(?:- )?(?:by|to|before|after|NUM) "),
+    Context(
+        "a-day-out",
+        Strength.WEAK,
+        ["spend a day in Delhi", "plan my day"],
+        r"(?:^|(?:spend|plan|out|for|have|me|organize|organise|schedule|structure) )(?:a|my|our) (?:\w+ )?",
+    ),
+    Context("day-plan", Strength.FAINT, ["wedding day timeline"], after="(?:trip|plan|schedule|timeline|itinerary) "),
+    Context("timed-day", Strength.FAINT, ["sports day, races with timings"], given=TIME_OF_DAY),
+)
+"""For "day" with no number."""
+
+CYCLE_RULES = (
+    Context(
+        "cycle-of-plan",
+        Strength.WEAK,
+        ["a weekly lunch menu", "annual budget for a shelter"],
+        after=rf"{_ADJECTIVES}(?!conference|workshop|festival|retreat|agenda|trip)(?:{PLAN}|{MONEY}) ",
+    ),
+)
+"""For "weekly", "monthly" and the like."""
+
+QUARTER_RULES = (
+    Context("quarter-of-plan", Strength.WEAK, ["my Q1 acquisition strategy"], after=rf"{_ADJECTIVES}{PLAN} "),
+    Context("plan-for-quarter", Strength.WEAK, ["a roadmap for Q2"], "(?:for|in|over|across) |^"),
+)
+"""For "Q1" to "Q4", "H1" and "H2"."""
+
+HOUR_RULES = (
+    Context(
+        "hours-of-plan",
+        Strength.FAIR,
+        ["a 48 hour game jam timetable", "72 hours in Rome"],
+        r"^(?:an? )?|(?:a|plan|spend|have|got|for|me) ",
+        rf"in |{_ADJECTIVES}(?:{PLAN}|layover|hackathon) ",
+    ),
+)
+"""For 24 hours or more, which are seldom meant as days."""
+
+WEEKDAY_RULES = (
+    Context("opening-hours", Strength.NEVER, ["we are open Monday to Friday"], "(?:open|work|works|closed) (?:from )?"),
+    Context("weekday-range", Strength.WEAK, ["lunches Monday to Friday"]),
+)
+"""For a range of weekdays."""

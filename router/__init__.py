@@ -10,6 +10,8 @@ from router.output.decision import Output
 from router.output.labels import Complexity, Intent, Shape
 from router.output.presets import PRESETS
 from router.route import Route
+from router.taxonomy.decision import Choice
+from router.taxonomy.fitted import Taxonomy
 from router.turn.decision import Turn
 from router.turn.labels import ActionType, Kind
 
@@ -17,6 +19,7 @@ __all__ = [
     "LLM",
     "PRESETS",
     "ActionType",
+    "Choice",
     "Complexity",
     "ConfigError",
     "FixtureMiss",
@@ -31,5 +34,6 @@ __all__ = [
     "RouterError",
     "Rule",
     "Shape",
+    "Taxonomy",
     "Turn",
 ]

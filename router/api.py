@@ -5,9 +5,10 @@ from contextlib import aclosing
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
+from time import monotonic
 from typing import TYPE_CHECKING, Any, Literal, ParamSpec, Self, TypeVar, Unpack, overload
 
-from router.arguments import ARGUMENT_NAMES, ClassifyArguments, RouteArguments, TriageArguments
+from router.arguments import ARGUMENT_NAMES, ChooseArguments, ClassifyArguments, RouteArguments, TriageArguments
 from router.calls import ASKS, Call, Planner
 from router.cascade.flow import Ask, T
 from router.cascade.gate import Gate
@@ -22,6 +23,8 @@ from router.output import pins
 from router.output.case import OutputOptions
 from router.output.decision import Output
 from router.route import Route
+from router.taxonomy.decision import Choice
+from router.taxonomy.fitted import Taxonomy
 from router.text.content import Content, encodable
 from router.turn.case import RULE_LABELS, TurnOptions
 from router.turn.decision import Turn
@@ -137,6 +140,28 @@ class Router:
     def route_sync(self, text: Content, **arguments: Unpack[RouteArguments]) -> Route:
         return self._run_sync(self._planner.route(text, arguments))
 
+    async def choose(self, taxonomy: Taxonomy, text: Content, **arguments: Unpack[ChooseArguments]) -> Choice:
+        """Which of the caller's own labels fits this message, if any does."""
+        started = monotonic()
+        call: Call[Choice] = await self._lay_out("choose", text, {**arguments, "taxonomy": taxonomy})
+        call.deadline -= monotonic() - started
+        return await self._run(call)
+
+    def choose_sync(self, taxonomy: Taxonomy, text: Content, **arguments: Unpack[ChooseArguments]) -> Choice:
+        started = monotonic()
+        call = self._planner.choose(text, {**arguments, "taxonomy": taxonomy})
+        call.deadline -= monotonic() - started
+        return self._run_sync(call)
+
+    async def _lay_out(self, name: str, text: object, arguments: Mapping[str, Any]) -> Call[Any]:
+        """An encoder takes milliseconds, so it runs in a thread. The flow and its watchers stay on the loop."""
+        plan: Callable[..., Call[Any]] = getattr(self._planner, name)
+        if isinstance(taxonomy := arguments.get("taxonomy"), Taxonomy) and taxonomy.encoder:
+            import asyncio
+
+            return await asyncio.to_thread(plan, text, arguments)
+        return plan(text, arguments)
+
     async def _run(self, call: Call[T]) -> T:
         with call_span(call.name):
             return await Run(call, self._gateway).finish()
@@ -209,12 +234,27 @@ class Router:
         """The result or `InputError` of each call: a method's name, and its arguments with "text"."""
         from router.batching import in_order
 
-        def begin(call: tuple[str, Mapping[str, Any]]) -> Run[Any]:
-            arguments = dict(call[1])
-            text = arguments.pop("text", None)
-            return Run(getattr(self._planner, call[0])(text, arguments), self._gateway, patient=True)
+        async def lay_out(name: str, given: Mapping[str, Any]) -> Call[Any] | InputError:
+            arguments = dict(given)
+            try:
+                return await self._lay_out(name, arguments.pop("text", None), arguments)
+            except InputError as error:
+                return error
 
-        return in_order(calls, begin, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))
+        async def laid_out() -> AsyncIterator[Call[Any] | InputError]:
+            if isinstance(calls, AsyncIterable):
+                async for call in calls:
+                    yield await lay_out(*call)
+            else:
+                for call in calls:
+                    yield await lay_out(*call)
+
+        def begin(call: Call[Any] | InputError) -> Run[Any]:
+            if isinstance(call, InputError):
+                raise call
+            return Run(call, self._gateway, patient=True)
+
+        return in_order(laid_out(), begin, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))
 
     def stats(self) -> Stats:
         """Counts of this router's decisions, escalations, failures, tokens and audits."""

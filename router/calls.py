@@ -15,6 +15,9 @@ from router.output.case import OutputCase, OutputOptions
 from router.output.decision import Output
 from router.output.pins import Pins, parse_pins
 from router.route import Route
+from router.taxonomy.case import ChoiceCase, narrowed
+from router.taxonomy.decision import Choice
+from router.taxonomy.fitted import Taxonomy
 from router.text.content import Exchange, encodable, last_exchange
 from router.text.message import Message, clean
 from router.turn.case import TurnCase, TurnOptions
@@ -69,6 +72,17 @@ class Planner:
     def route(self, text: object, arguments: Mapping[str, Any]) -> Call[Route]:
         given = self.check("route", text, arguments)
         return Call("route", self._route(given, arguments, _pins(arguments)), given.deadline)
+
+    def choose(self, text: object, arguments: Mapping[str, Any]) -> Call[Choice]:
+        """`arguments` holds the "taxonomy" too. If that has an encoder, laying out the call runs it."""
+        arguments = dict(arguments)
+        taxonomy = arguments.pop("taxonomy", None)
+        if not isinstance(taxonomy, Taxonomy):
+            raise InputError(f"choose takes a Taxonomy and then the text, not a {type(taxonomy).__name__} first")
+        given = self.check("choose", text, arguments)
+        labels = narrowed(taxonomy, arguments.get("labels"))
+        case = ChoiceCase(taxonomy, labels, given.message, given.exchange, self.turns.instructions)
+        return Call("choose", self.decided(case, given), given.deadline)
 
     def _turn(self, given: Given, arguments: Mapping[str, Any]) -> Flow[Turn]:
         page = arguments.get("page")

@@ -1,0 +1,1 @@
+"""The caller's own labels, on the same cascade."""

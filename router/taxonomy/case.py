@@ -1,0 +1,157 @@
+"""Choose among a taxonomy's labels: its patterns, its classifier and the LLM's answer."""
+
+from collections.abc import Iterable, Sequence
+
+from router.cascade.decision import Evidence, Source
+from router.cascade.gate import passes
+from router.cascade.labels import one_of
+from router.cascade.prompting import prompt, question
+from router.cascade.question import Question
+from router.classifier.calibration import share_out
+from router.errors import InputError
+from router.taxonomy.decision import Choice, ChoiceAlternative
+from router.taxonomy.features import passages, pasted, wording
+from router.taxonomy.fitted import Taxonomy
+from router.taxonomy.rules import matches, only_pasted
+from router.taxonomy.shortlist import SHORTLIST, ChoiceAnswer, answer_schema
+from router.text.content import Exchange
+from router.text.message import Message
+
+_ALTERNATIVES = 4
+_MAX_EVIDENCE = 12
+# The classifier knows little about a label with no examples, so many more of those reach the LLM.
+_UNTAUGHT_SHOWN = 50
+
+
+def narrowed(taxonomy: Taxonomy, labels: object) -> Sequence[str]:
+    """The labels in play for one call, in the taxonomy's order."""
+    if labels is None:
+        return taxonomy.labels
+    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
+        raise InputError(f"labels must be a list of the taxonomy's labels, not one {type(labels).__name__}")
+    places = taxonomy._places
+    given = {n if isinstance(n, str) and n in places else one_of("label", n, places) for n in labels}
+    if not given:
+        raise InputError("labels is empty; leave it out to allow every label")
+    return [label for label in taxonomy.labels if label in given]
+
+
+class ChoiceCase:
+    """Building one runs the encoder, if the taxonomy has one. All that follows is quick."""
+
+    def __init__(
+        self, taxonomy: Taxonomy, labels: Sequence[str], message: Message, exchange: Exchange, instructions: str = ""
+    ) -> None:
+        self.taxonomy, self.labels, self.message = taxonomy, labels, message
+        self.exchange, self.instructions = exchange, instructions
+        self.read = passages(message)
+        logits = taxonomy._scorer.logits(self.read) if self.read else [0.0] * (len(taxonomy.labels) + 1)
+        if len(labels) < len(taxonomy.labels):
+            logits = [*(logits[taxonomy._places[label]] for label in labels), logits[-1]]
+        self.blank = not any(logits)
+        self.odds: dict[str | None, float] = dict(
+            zip([*labels, None], taxonomy._certainty.chances(logits), strict=True)
+        )
+        self.ranking = sorted(self.odds, key=self.odds.__getitem__, reverse=True)
+        self.matched = {n: hit for n, hit in matches(taxonomy._overrides, message).items() if n in self.odds}
+
+    def guess(self) -> Choice:
+        if len(self.matched) == 1:
+            (label,) = self.matched
+            return self._choice(label, 1.0, True, Source.RULES, f"A pattern of {label!r} matched.")
+        if self.matched:
+            first, *rivals = [label for label in self.ranking if label in self.matched]
+            share = round(self.odds[first] / (sum(self.odds[label] for label in self.matched) or 1), 4)
+            confidence = max(self.taxonomy._certainty.confidence(share), round(1 / len(self.matched), 4))
+            reasoning = f"Patterns of {first!r} and of {rivals[0]!r} both matched."
+            return self._choice(first, confidence, False, Source.RULES, reasoning, rivals)
+        known = self.taxonomy._known.get(wording(self.read), ())
+        if len(known) == 1 and known[0] in self.odds:
+            reasoning = f"It is one of the examples of {known[0]!r}." if known[0] else "It is an out-of-scope example."
+            return self._choice(known[0], 1.0, True, Source.RULES, reasoning)
+        certainty = self.taxonomy._certainty
+        if self.blank:
+            reasoning = "None of its words is known." if self.read else "The message holds no request."
+            return self._choice(None, certainty.confidence(self.odds[None]), False, Source.DEFAULT, reasoning)
+
+        best, untaught = self.ranking[0], self.taxonomy._untaught
+        confidence, runner_up = (certainty.confidence(self.odds[label]) for label in self.ranking[:2])
+        if best is None:
+            # Text that fits no example may yet fit a label that has none.
+            threshold = certainty.outside_threshold if untaught.isdisjoint(self.labels) else None
+            reasoning = "It reads as none of the labels."
+        else:
+            threshold = certainty.threshold if untaught.isdisjoint(self._rivals()) else None
+            reasoning = f"It reads as {best!r}."
+        confident = threshold is not None and len(known) < 2 and passes(confidence, runner_up, threshold)
+        return self._choice(best, confidence, confident, Source.CLASSIFIER, reasoning)
+
+    def _rivals(self) -> list[str | None]:
+        """The best label, and the next if it has a fair chance."""
+        return [label for label in self.ranking[:2] if self.odds[label] >= 0.1 * self.odds[self.ranking[0]]]
+
+    def _choice(
+        self,
+        label: str | None,
+        confidence: float,
+        confident: bool,
+        source: Source,
+        reasoning: str,
+        rivals: Sequence[str | None] = (),
+    ) -> Choice:
+        """`rivals` are readings that stand beside `label`. They lead the alternatives."""
+        # Out of scope takes its share of the doubt, though it is no alternative.
+        others = [other for other in dict.fromkeys([*rivals, *self.ranking[: _ALTERNATIVES + 2]]) if other != label]
+        weights = sorted((self.odds[other] for other in others), reverse=True)
+        tail = sum(map(self.odds.__getitem__, self.ranking[_ALTERNATIVES + 2 :]))
+        shares = share_out(confidence, [*weights, tail])
+        described = self.taxonomy._definition.descriptions.get
+        evidence: list[Evidence] = list(self.matched.values())[:_MAX_EVIDENCE]
+        return Choice(
+            label=label,
+            description=described(label) if label else None,
+            confidence=confidence,
+            scores={"label": confidence},
+            confident=confident,
+            ambiguous=bool(rivals),
+            source=source,
+            reasoning=reasoning,
+            evidence=tuple(evidence),
+            alternatives=tuple(
+                ChoiceAlternative(label=other, description=described(other), confidence=share)
+                for other, share in zip(others, shares, strict=False)
+                if other is not None
+            )[:_ALTERNATIVES],
+        )
+
+    def question(self) -> Question | None:
+        if len(self.matched) == 1:
+            return None
+        catalogue, untaught = self.taxonomy._catalogue, self.taxonomy._untaught
+        ranked = [label for label in self.ranking if label is not None]
+        shown = {
+            *[label for label in ranked if label in self.matched][:SHORTLIST],
+            *[label for label in ranked if label not in untaught][:SHORTLIST],
+            *[label for label in ranked if label in untaught][:_UNTAUGHT_SHOWN],
+        }
+        # In the taxonomy's order, which tells the LLM nothing of the local scores.
+        labels = tuple(label for label in self.labels if label in shown)
+        return question(
+            "choice",
+            prompt("choice"),
+            answer_schema(labels),
+            self.message,
+            self.exchange,
+            self.instructions,
+            labels=[catalogue.entry(label, self.read) for label in labels],
+            out_of_scope=catalogue.nearest(None, self.read),
+            pasted=only_pasted(self.message) and pasted(self.message),
+        )
+
+    def accept(self, guess: Choice, answer: ChoiceAnswer, reliability: float) -> Choice:
+        second = [] if answer.second_label in (None, answer.label) else [answer.second_label]
+        reasoning = f"The LLM reads it as {repr(answer.label) if answer.label else 'none of the labels'}."
+        return self._choice(answer.label, reliability, True, Source.LLM, reasoning, second)
+
+    def starts_work(self, decision: Choice) -> bool:
+        return decision.label is not None

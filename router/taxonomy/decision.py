@@ -1,0 +1,57 @@
+"""The decision among a taxonomy's labels."""
+
+from typing import Any
+
+from router.cascade.decision import Frozen, Probability
+from router.cascade.proposal import Labels, Option, Proposable
+
+_LABELS_ON_OFFER = 3
+
+
+class ChoiceAlternative(Frozen):
+    label: str
+    description: str | None = None
+    confidence: Probability
+
+
+class Choice(Proposable, subject="choice"):
+    """One of the caller's own labels, or None if the text is out of scope; the best label then leads `alternatives`."""
+
+    label: str | None
+    description: str | None = None
+    alternatives: tuple[ChoiceAlternative, ...] = ()
+
+    def _main_answer(self) -> object:
+        return self.label
+
+    def _readings(self) -> dict[str | None, str | None]:
+        """Each label with its description, best first."""
+        return {self.label: self.description} | {other.label: other.description for other in self.alternatives}
+
+    def _options(self) -> list[Option]:
+        readings = self._readings()
+        named = [label for label in readings if label is not None][:_LABELS_ON_OFFER]
+        options = [Option({"label": n}, {"title": _title(n), "description": readings[n] or ""}) for n in named]
+        outside = Option({"label": None}, {"title": "Something else", "description": "None of these fits."})
+        return [outside, *options] if self.label is None else [*options, outside]
+
+    def _chosen(self, labels: Labels) -> dict[str, Any]:
+        readings = self._readings()
+        return {
+            **labels,
+            "description": readings.get(labels["label"]),
+            "scores": {"label": 1.0},
+            "alternatives": tuple(
+                ChoiceAlternative(label=other, description=description, confidence=0.0)
+                for other, description in readings.items()
+                if other not in (None, labels["label"])
+            ),
+        }
+
+    def _contradiction(self) -> str | None:
+        return "it offers one label twice" if len(self._readings()) <= len(self.alternatives) else None
+
+
+def _title(label: str) -> str:
+    words = " ".join(label.replace("_", " ").split()) or label
+    return words[0].upper() + words[1:]

@@ -1,0 +1,90 @@
+"""What the classifier reads in a message. A change here needs a new version of the taxonomy file."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from router.text.message import Message
+
+_EXCERPT = 400
+# Beside the person's own words, what they pasted counts for less.
+_OWN_SHARE, _PASTED_SHARE = 0.93, 0.37
+_MARKER = re.compile(r"\[pasted (?:error|log|code|quote)\]")
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+# `\w` leaves out the vowel signs of Indic scripts and the points of Arabic and Hebrew.
+_SIGNS = "\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_WORD = re.compile(rf"[{_UNSPACED}\u2600-\u27bf\U0001f300-\U0001faff]|(?:[^\W_{_UNSPACED}]|[{_SIGNS}])+")
+_ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200d’ʼ]")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LONGEST_WORD, _STEM, _REACH = 30, 5, 3
+
+
+class Passage(NamedTuple):
+    """A part of a message, and how much it counts."""
+
+    text: str
+    words: list[str]
+    share: float
+
+
+def unmarked(text: str) -> str:
+    """A request with blanks where its markers for pasted material stood, so that offsets hold."""
+    return _MARKER.sub(lambda marker: " " * len(marker[0]), text)
+
+
+def pasted(message: Message) -> str:
+    """The start and the end of the pasted material, where an error names its cause."""
+    start, end = message.material[0].start, message.material[-1].end
+    if end - start <= _EXCERPT:
+        return "\n".join(message.original[block.start : block.end] for block in message.material)
+    first, last = message.material[0], message.material[-1]
+    head = message.original[start : min(first.end, start + _EXCERPT // 2)]
+    return f"{head}\n{message.original[max(last.start, end - _EXCERPT // 2) : end]}"
+
+
+def passages(message: Message) -> list[Passage]:
+    """The person's own words and what they pasted. Examples and later messages both come through here."""
+    texts = [unmarked(message.request), pasted(message)] if message.material else [message.request]
+    found = [(text.strip(), own) for text in texts if (own := words(text))]
+    shares = (_OWN_SHARE, _PASTED_SHARE) if len(found) == 2 else (1.0,)
+    return [Passage(*part, share) for part, share in zip(found, shares, strict=False)]
+
+
+def words(text: str) -> list[str]:
+    """Words without case, accents or apostrophes. In a script with no spaces, each character is one."""
+    text = text.replace("'", "")
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _WORD.findall(unicodedata.normalize("NFC", plain))
+
+
+def wording(read: list[Passage]) -> str:
+    """Equal for texts that differ only in case, spacing, accents and punctuation."""
+    return " ".join([word for passage in read for word in passage.words])
+
+
+def spelled_out(label: str) -> str:
+    """`lostCard` and `lost_card` as "lost card"."""
+    return " ".join(_HUMP.sub(" ", label).replace("_", " ").split())
+
+
+def stems(own: list[str]) -> list[str]:
+    return [word[:_STEM] for word in own]
+
+
+def features(own: list[str]) -> dict[str, set[str]]:
+    """Words, pairs of neighbours, pairs of stems that stand near each other, and runs of letters."""
+    short = stems(own)
+    padded = [f" {word[:_LONGEST_WORD]} " for word in set(own)]
+    return {
+        "words": set(own),
+        "pairs": set(map(" ".join, zip(["^", *own], [*own, "$"], strict=True))),
+        "near": {
+            f"{one} {other}" if one < other else f"{other} {one}"
+            for gap in range(1, _REACH + 1)
+            for one, other in zip(short, short[gap:], strict=False)
+        },
+        "letters": {word[n : n + size] for word in padded for size in (2, 3, 4) for n in range(len(word) - size + 1)},
+    }

@@ -66,6 +66,7 @@ def precision_curve(part: SetReport) -> str:
     points = sorted(map(_position, part.curve))
     marks = [
         plot.line("ideal", [(0, target.precision), (1, target.precision)]),
+        f'<text x="{_LEFT + 4}" y="{plot.y(target.precision) + 15}">wanted</text>',
         plot.line("trace", [*points[:: len(points) // _MOST_POINTS + 1], points[-1]]),
     ]
     if target.reached:

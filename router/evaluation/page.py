@@ -57,7 +57,9 @@ def _charts(name: str, part: SetReport) -> Iterator[str]:
         how = "On the dashed line, confidence means what it says. A larger dot holds more rows."
         yield _card("Reliability of the local confidence", charts.reliability_diagram(part.calibration) + _note(how))
     if advice := "".join(map(_note, wording.advice(name, part))):
-        yield _card("Precision against share settled", (charts.precision_curve(part) if part.curve else "") + advice)
+        legend = _note("The ring marks the threshold that reaches the wanted precision.") if part.target.reached else ""
+        curve = charts.precision_curve(part) + legend if part.curve else ""
+        yield _card("Precision against share settled", curve + advice)
 
 
 def _text(tag: str, text: str, style: str = "") -> str:

@@ -106,7 +106,7 @@ def sources(part: SetReport) -> Table:
 
 
 def confusions(part: SetReport) -> Iterator[Matrix | Table]:
-    for label, found in part.labels.items():
+    for label, found in sorted(part.labels.items(), key=lambda entry: -len(entry[1].confusion or ())):
         if counts := found.confusion:
             values = list(dict.fromkeys([*counts, *(got for row in counts.values() for got in row)]))
             if len(values) <= _LARGEST_MATRIX:
@@ -123,7 +123,7 @@ def rules(part: SetReport) -> Table:
         (rule.rule, rule.stands_for, f"{rule.hits:,}", percent(rule.precision.share), fraction(rule.precision))
         for rule in part.rules
     ]
-    return Table("Rules", ("rule", "stands for", "hits", "precision", "right"), rows, words=2)
+    return Table(f"Rules that fired ({len(rows)})", ("rule", "stands for", "hits", "precision", "right"), rows, words=2)
 
 
 def groups(part: SetReport, field: str) -> Table:

@@ -1,0 +1,141 @@
+"""The systems that accuracy.py compares. Each learns from the corpus alone and answers one row at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from router import Router, Shape
+from router.evaluation.labelled import Labelled
+from router.evaluation.outcome import main_verdict, verdicts
+from router.evaluation.rules import built_in
+from router.evaluation.subjects import TURN, Subject
+from router.output import features as output_features
+from router.text.content import as_text, last_exchange
+from router.text.message import clean
+from router.turn import features as turn_features
+from router.turn.offer import find_offer
+
+Answer = dict[str, Any]
+Head = tuple[str, ...]
+"""Labels that one classifier predicts together."""
+
+# One corpus row in this many is set aside while a peer's settings are chosen.
+_TUNING_STRIDE = 10
+_STRENGTHS = (3.0, 10.0, 30.0)
+# semantic-router's default first. Summing more neighbours suits routes with hundreds of examples.
+_NEIGHBOURS = ((5, "mean"), (5, "sum"), (15, "sum"), (40, "sum"))
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    call: Callable[[Labelled], Any]
+    """What is timed."""
+    read: Callable[[Labelled, Any], tuple[Answer, float]]
+    """From the call's result, every label that the system has, and its confidence in the main answer."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+def this_router(subject: Subject) -> System:
+    decide = getattr(Router(cache=None), f"{subject.method}_sync")
+    return System(
+        "this router",
+        lambda row: decide(**row.call),
+        lambda _, decision: ({label: getattr(decision, label) for label in subject.labels}, decision.confidence),
+    )
+
+
+def rules_alone(subject: Subject, corpus: Sequence[Labelled]) -> System:
+    """Each hit is a vote. With none, the corpus's commonest value wins."""
+    voted = {label for cue in built_in(subject) for label in cue.labels if label in subject.labels}
+    commonest = {
+        label: Counter(row.expect[label][0] for row in corpus if label in row.expect).most_common(1)[0][0]
+        for label in voted
+    }
+
+    def call(row: Labelled) -> tuple[Answer, tuple[int, int]]:
+        hits = _hits(row)
+        votes = {label: Counter(h.cue.labels[label] for h in hits if label in h.cue.labels) for label in voted}
+        answer = {label: max(own, key=own.__getitem__, default=commonest[label]) for label, own in votes.items()}
+        main = votes[subject.main[0]]
+        return _coherent(answer), (max(main.values(), default=0), main.total())
+
+    # The confidence of a vote is how often the corpus bears out one with the same tally.
+    record = defaultdict(list)
+    for row in corpus:
+        answer, tally = call(row)
+        record[tally].append(bool(main_verdict(row, verdicts(row, answer))))
+    return System(
+        "its rules alone", call, lambda _, got: (got[0], (sum(record[got[1]]) + 1) / (len(record[got[1]]) + 2))
+    )
+
+
+def _hits(row: Labelled) -> list[Any]:
+    message = clean(row.call["text"])
+    if row.subject is not TURN:
+        return output_features.analyse(message).hits
+    offer = find_offer(last_exchange(row.call.get("history")).assistant)
+    return turn_features.analyse(message, offer).hits
+
+
+def _coherent(answer: Answer) -> Answer:
+    """Every system gets the rules that tie one label to another."""
+    if "shape" in answer:
+        return answer | {"content_mode": answer["content_mode"] and Shape(answer["shape"]).holds_items}
+    return answer | {
+        "action_type": answer["action_type"] if answer["kind"] == "action" else None,
+        "reposted": answer["reposted"] and answer["kind"] == "question",
+    }
+
+
+def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
+    """Built one at a time. The import is here so that the other systems run without the peers."""
+    import peers
+
+    heads = [
+        subject.main,
+        *((label,) for label, valid in subject.labels.items() if valid and label not in subject.main),
+    ]
+    taught = _examples([row for n, row in enumerate(corpus) if n % _TUNING_STRIDE], subject.main)
+    texts, labels = peers.flattened(taught)
+    trial_texts, trial_labels = peers.flattened(_examples(corpus[::_TUNING_STRIDE], subject.main))
+
+    def peer(name: str, build: Callable[..., Any], settings: Mapping[str, Any], **main_only: Any) -> System:
+        main = build(_examples(corpus, heads[0]), **settings, **main_only)
+        others = [build(_examples(corpus, head), **settings) for head in heads[1:]]
+
+        def read(row: Labelled, got: tuple[str, float]) -> tuple[Answer, float]:
+            names = [got[0], *(predict(as_text(row.call["text"]))[0] for predict in others)]
+            pairs = (pair for head, name in zip(heads, names, strict=True) for pair in _decoded(head, name))
+            return _coherent(dict(pairs)), got[1]
+
+        return System(name, lambda row: main(as_text(row.call["text"])), read, settings)
+
+    def strength(train: Any, trial: Any) -> dict[str, float]:
+        return {"c": max(_STRENGTHS, key=lambda c: peers.logistic(train, labels, c).score(trial, trial_labels))}
+
+    trials = []
+    for top_k, aggregation in _NEIGHBOURS:
+        settings = {"top_k": top_k, "aggregation": aggregation}
+        router = peers.indexed_router(taught, **settings)
+        trials.append((router.fit(trial_texts, trial_labels).accuracy, settings, router.calibrator))
+    _, settings, calibrator = max(trials, key=lambda trial: trial[0])
+    yield peer("semantic-router", peers.semantic_router, settings, calibrator=calibrator)
+
+    words = peers.tfidf()
+    yield peer("TF-IDF + LR", peers.tfidf_logistic, strength(words.fit_transform(texts), words.transform(trial_texts)))
+    yield peer("MiniLM + LR", peers.minilm_logistic, strength(peers.embed(texts), peers.embed(trial_texts)))
+
+
+def _examples(rows: Sequence[Labelled], head: Head) -> dict[str, list[str]]:
+    """Each row under its best values, spelt as one class name."""
+    examples = defaultdict(list)
+    for row in rows:
+        if all(row.expect.get(label, [None])[0] is not None for label in head):
+            examples[" ".join(str(row.expect[label][0]) for label in head)].append(as_text(row.call["text"]))
+    return examples
+
+
+def _decoded(head: Head, name: str) -> Iterable[tuple[str, Any]]:
+    return zip(head, ({"True": True, "False": False}.get(part, part) for part in name.split()), strict=True)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from router.cli import batch, decide, eval, record, serve
+from router.cli import batch, decide, eval, fit, record, serve
 from router.cli.terminal import tell
 from router.errors import RouterError
 
@@ -75,6 +75,7 @@ app.command()(decide.choose)
 app.command()(batch.batch)
 app.command("eval")(eval.evaluate)
 app.command()(record.record)
+app.command()(fit.fit)
 app.command()(serve.serve)
 
 

@@ -40,7 +40,7 @@ def read_jobs(
 ) -> Iterator[Job]:
     """A row's own arguments outrank the `shared` ones. Fields that its call does not take are ignored."""
     file, column = name_of(path), field_name(column)
-    for row in read_rows(path, required=(column,)):
+    for row in read_rows(path, required=(column,), plain_lines=column == "text"):
         if isinstance(row, BadRow):
             yield Job(file, row.line, problem=row.reason)
             continue

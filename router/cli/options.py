@@ -3,6 +3,7 @@
 Each is a parameter's annotation, named by the parameter: `llm: options.Llm = None`.
 """
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -41,6 +42,8 @@ def read_settings(**flags: Any) -> "Settings":
     settings = Settings.read(**{name: str(flag) if isinstance(flag, Path) else flag for name, flag in flags.items()})
     if settings.llm and settings.llm.lower() == "none":
         return settings.model_copy(update={"llm": None, "audit_rate": None})
+    if not 0 < (1 if flags.get("deadline") is None else flags["deadline"]) < math.inf:
+        raise ConfigError(f"--deadline must be a positive number of seconds, not {flags['deadline']:g}")
     for name in ("base_url", "fixtures", "fixture_mode"):
         if flags.get(name) is not None and not settings.llm:
             raise ConfigError(f"--{name.replace('_', '-')} needs a model: give --llm PROVIDER/MODEL or set ROUTER_LLM")

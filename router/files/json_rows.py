@@ -14,15 +14,14 @@ from router.files.text import NOT_TEXT, Source, undecodable
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _OPENS_AN_ARRAY = re.compile(r'\s*\[\s*(\{|"|\]\s*$|$)')
+_SURELY_AN_ARRAY = re.compile(r'\s*\[(\s*\{\s*"|\s*\n\s*"|\s*\]?\s*$|".*"\]\s*$)')
 _OPENS_AN_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 _INDENTED_OBJECT = re.compile(r'\s*\{[ \t]*\n\s+"')
 _LARGEST_VALUE = 1 << 24
 
 
 def looks_like_json(head: str) -> bool:
-    if _OPENS_AN_OBJECT.match(head):
-        return True
-    if _OPENS_AN_ARRAY.match(head) and re.match(r'\s*\[\s*(\{\s*"|".*"\s*[,\]]\s*("|$)|\]?\s*$)', head):
+    if _OPENS_AN_OBJECT.match(head) or _SURELY_AN_ARRAY.match(head):
         return True
     # A broken first row must not turn all the others into plain lines.
     lines = [line for line in head.split("\n", 8)[:8] if line.strip()]

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from router.errors import InputError
 from router.files.json_rows import json_rows, looks_like_json
 from router.files.records import BadRow, Row, field_name
-from router.files.table_rows import find_header, looks_like_table, table_rows
+from router.files.table_rows import find_header, has_other_header, looks_like_table, table_rows
 from router.files.text import NOT_TEXT, FilePath, Source, open_source, undecodable
 
 __all__ = ["BadRow", "Row", "field_name", "read_rows"]
@@ -25,6 +25,7 @@ def read_rows(
     """
     required = [field_name(name) for name in required]
     suffix = PurePath(path).suffix.lower()
+    may_be_plain = plain_lines and len(required) < 2 and suffix not in _TABLE_SUFFIXES
     with open_source(path) as source:
         head = source.head
         if head.count("\0") > 1 and "\ufffd" in head[:-1]:
@@ -36,7 +37,7 @@ def read_rows(
             yield from table_rows(source, header, required)
         elif suffix in _JSON_SUFFIXES:
             yield from json_rows(source, required)
-        elif not head.strip() or (plain_lines and len(required) < 2 and suffix not in _TABLE_SUFFIXES):
+        elif not head.strip() or (may_be_plain and not has_other_header(head)):
             yield from _plain_rows(source, required[0] if required else "text")
         else:
             columns = " and ".join(f'"{name}"' for name in required)

@@ -15,6 +15,7 @@ _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r'\s*"?sep=([^\w"\n])', re.IGNORECASE)
 _MOST_TITLE_LINES = 50
 _COLUMN_NAME = re.compile(r"[^?!]{0,40}")
+_BARE_HEADER = re.compile(r'"?[^\W\d]\w*"?([,;\t])"?\w+"?(?:\1"?\w+"?)*')
 # Above the limit on a text, so that a text that is too long is refused as such.
 _LARGEST_CELL = 1 << 23
 
@@ -54,6 +55,16 @@ def looks_like_table(head: str, header: Header) -> bool:
         above = head.split("\n")[: header.line - 1]
         return all(not line.strip() or _DECLARED_DELIMITER.match(line) for line in above)
     return _heads_a_table(header, head)
+
+
+def has_other_header(head: str) -> bool:
+    """Whether this is a table with the wrong columns, whose rows must not be taken for plain lines."""
+    first, *below = [line + "\n" for line in head.split("\n") if line.strip()] or [""]
+    found = _BARE_HEADER.fullmatch(first.strip())
+    if not found:
+        return False
+    widths = [len(cells) for cells in islice(csv.reader(below, delimiter=found[1]), 3)]
+    return set(widths) == {first.count(found[1]) + 1}
 
 
 def _heads_a_table(header: Header, head: str) -> bool:

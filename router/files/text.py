@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import re
+import select
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,6 +19,10 @@ STDIN = "-"
 NOT_TEXT = "it is neither UTF-8 nor Western European (Windows-1252) text; save the file as UTF-8"
 
 _HEAD_BYTES = 1 << 16
+_HEAD_LINES = 64
+_PAUSE_SECONDS = 0.1
+# The end of a line that has more on it than spaces and a byte order mark.
+_WHOLE_LINE = re.compile(rb"(?<!\xef\xbb)[^\s\0\xfe\xff][ \t\0]*[\r\n]")
 _PIECE_CHARACTERS = 1 << 20
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
@@ -103,37 +108,60 @@ def open_source(path: FilePath) -> Iterator[Source]:
     name = name_of(path)
     with ExitStack() as stack:
         try:
-            stream = _standard_input(stack) if os.fspath(path) == STDIN else stack.enter_context(_open(path))
-            head = stream.peek(_HEAD_BYTES)
+            stream = _Rewound(_standard_input() if os.fspath(path) == STDIN else stack.enter_context(open(path, "rb")))
         except (OSError, ValueError) as error:
             raise _unreadable(name, error) from None
+        head = stream.head
         for signature, what in _OTHER_FORMATS.items():
             if head.startswith(signature):
                 raise InputError(f"{name} is {what}")
         encoding = _encoding(head)
-        text = io.TextIOWrapper(stream, encoding, "surrogateescape" if encoding == "utf-8" else "replace")
-        stack.callback(_release, text)
+        errors = "surrogateescape" if encoding == "utf-8" else "replace"
+        text = stack.enter_context(io.TextIOWrapper(io.BufferedReader(stream), encoding, errors))
         beginning = re.sub("\r\n?", "\n", head.decode(encoding, "replace")).lstrip("\ufeff")
         yield Source(name, beginning, _pieces(text, name))
 
 
-def _open(path: FilePath) -> io.BufferedReader:
-    return io.BufferedReader(io.FileIO(path), _HEAD_BYTES)
+class _Rewound(io.RawIOBase):
+    """A stream whose beginning can be looked at first, even if it is a pipe. Closing it leaves the stream open."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream, self._ended = stream, False
+        head = b""
+        # A pipe's writer may pause anywhere, and may be waiting for the answer to its first line.
+        while not self._ended and len(head) < _HEAD_BYTES:
+            if _WHOLE_LINE.search(head) and (head.count(b"\n") > _HEAD_LINES or not _has_more(stream)):
+                break
+            head += self._read(_HEAD_BYTES - len(head))
+        self.head = self._unread = head
+
+    def _read(self, size: int) -> bytes:
+        # A terminal reports its end once, and would then wait for more.
+        block: bytes = b"" if self._ended else self._stream.read1(size)
+        self._ended = not block
+        return block
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block, self._unread = self._unread[: len(buffer)], self._unread[len(buffer) :]
+        block = block or self._read(len(buffer))
+        buffer[: len(block)] = block
+        return len(block)
 
 
-def _standard_input(stack: ExitStack) -> io.BufferedReader:
+def _has_more(stream: Any) -> bool:
+    try:
+        return bool(select.select([stream], [], [], _PAUSE_SECONDS)[0])
+    except (OSError, ValueError):
+        return False
+
+
+def _standard_input() -> Any:
     if sys.stdin is None:
         raise ValueError("it is closed")
-    raw: Any = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-    stream = io.BufferedReader(raw, _HEAD_BYTES)
-    stack.callback(_release, stream)
-    return stream
-
-
-def _release(wrapper: io.TextIOWrapper | io.BufferedReader) -> None:
-    """A wrapper closes what it wraps when it is collected, and standard input is not ours to close."""
-    if not wrapper.closed:
-        wrapper.detach()
+    return sys.stdin.buffer
 
 
 def _unreadable(name: str, error: Exception) -> InputError:
@@ -159,8 +187,7 @@ def _pieces(text: io.TextIOWrapper, name: str) -> Iterator[str]:
     try:
         while piece := text.readline(_PIECE_CHARACTERS):
             # Files joined with `cat` have a byte order mark wherever one of them began, and DOS ends one with ^Z.
-            piece = piece.lstrip("\ufeff")
-            if piece not in ("", "\x1a"):
+            if piece := piece.lstrip("\ufeff").removesuffix("\x1a"):
                 yield _as_western(piece) if undecodable(piece) else piece
     except OSError as error:
         raise _unreadable(name, error) from None

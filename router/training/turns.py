@@ -8,17 +8,19 @@ from router.classifier.training import Channel, Example, fit
 from router.text.language import readable
 from router.training import measure
 from router.training.corpus import Row
-from router.turn.case import FOLDER, HEADS, TurnCase, TurnOptions
-from router.turn.features import analyse, find_offer
+from router.turn.case import FOLDER, HEADS, TurnCase, TurnOptions, ruled_kind
+from router.turn.features import analyse
+from router.turn.offer import find_offer
 from router.turn.rules.conversation import OFFERS, REPOSTS
+from router.turn.rules.languages import OTHER_LANGUAGES
 from router.turn.rules.moods import MOODS
-from router.turn.rules.social import WHOLE_MESSAGE
+from router.turn.rules.social import REPLIES, WHOLE_MESSAGE
 from router.turn.rules.work import WORK_TYPES
 
 __all__ = ["FOLDER"]
 
 SET, CORPUS = "turn", "turns"
-RULES = (WHOLE_MESSAGE, MOODS, WORK_TYPES, REPOSTS, OFFERS)
+RULES = (WHOLE_MESSAGE, REPLIES, MOODS, WORK_TYPES, REPOSTS, OFFERS, OTHER_LANGUAGES)
 PROMISE = 0.97
 
 
@@ -37,7 +39,15 @@ def examples(rows: Sequence[Row]) -> list[Example]:
 
 
 def train(taught: Sequence[Example]) -> Model:
-    return fit(taught, HEADS, {"structure": Channel("sum", 0.6, 2), "words": Channel("root", 2.5)})
+    from router.training.vectors import word_vectors
+
+    vectors = word_vectors(word for example in taught for word in example.features["meaning"])
+    channels = {
+        "structure": Channel("root", 2.2, 2),
+        "words": Channel("root", 2.3, 2),
+        "meaning": Channel("root", 2.0, vectors=vectors),
+    }
+    return fit(taught, HEADS, channels)
 
 
 def calibrate(model: Model, real: Sequence[Row], corpus: Sequence[Row]) -> tuple[Calibration, measure.Outcomes]:
@@ -48,7 +58,7 @@ def calibrate(model: Model, real: Sequence[Row], corpus: Sequence[Row]) -> tuple
     for row in real:
         turn = TurnCase(raw, row.message, row.exchange).guess()
         if turn.source == "classifier":
-            field = "kind" if readable(row.message.whole.words, model.tables["words"].rows) else "unreadable"
+            field = "kind" if readable(row.message.whole.words, model.tables["meaning"].rows) else "unreadable"
             outcomes[field].append((turn.confidence, turn.kind in row.expect["kind"]))
         if turn.action_type and "action_type" in row.expect:
             outcomes["action_type"].append((turn.scores["action_type"], turn.action_type in row.expect["action_type"]))
@@ -63,8 +73,5 @@ def _verdicts(rows: Sequence[Row]) -> Iterator[tuple[str, bool]]:
     """Each time that a decisive rule would settle a row, its name and whether it is right."""
     for row in rows:
         offer = find_offer(row.exchange.assistant)
-        for hit in analyse(row.message, offer).conclusive:
-            if offer and hit.cue.name == "assent":
-                yield "accepts-offer", offer.kind in row.expect["kind"]
-            elif hit.cue.decisive:
-                yield hit.cue.name, hit.cue.labels["kind"] in row.expect["kind"]
+        if hit := analyse(row.message, offer).conclusive:
+            yield hit.cue.name, ruled_kind(hit, offer) in row.expect["kind"]

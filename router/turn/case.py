@@ -1,7 +1,7 @@
 """Decide a turn: the caller's rules, the built-in rules, the classifier and the LLM's answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,15 @@ from router.cascade.labels import flag, one_of
 from router.cascade.overrides import Override, Parsers
 from router.cascade.prompting import prompt, question
 from router.cascade.question import Question
-from router.cascade.rules import evidence, settling
+from router.cascade.rules import Hit, evidence
 from router.classifier.calibration import Classifier, share_out
 from router.text.content import Exchange
 from router.text.language import readable
 from router.text.message import Message
 from router.turn.decision import Turn, TurnAlternative
-from router.turn.features import Analysis, analyse, find_offer
+from router.turn.features import Analysis, analyse
 from router.turn.labels import ActionType, Handling, Kind, handling_for
+from router.turn.offer import Offer, find_offer
 from router.turn.schema import TurnAnswer
 
 FOLDER = Path(__file__).parent
@@ -33,7 +34,8 @@ RULE_LABELS: Parsers = {
 
 # With the page in hand, work that the person asks for can be done, so less doubt is left.
 _DOUBT_LEFT_BY_PAGE = 0.8
-_MAX_EVIDENCE = 12
+_MAX_EVIDENCE = 8
+_GO_AHEAD = frozenset(("go", "do", "proceed", "continue", "carry", "going", "resume"))
 _READS_AS = {
     Kind.GREETING: "a greeting or acknowledgement",
     Kind.STATUS: "a check that the assistant is up",
@@ -45,6 +47,16 @@ _READS_AS = {
 @cache
 def shipped() -> Classifier:
     return Classifier.shipped(FOLDER)
+
+
+def ruled_kind(hit: Hit, offer: Offer | None) -> Kind:
+    """The kind that a conclusive hit stands for. An assent takes the offer's."""
+    return Kind(offer.kind if offer and "kind" not in hit.cue.labels else hit.cue.labels["kind"])
+
+
+def _may_answer(assistant: str, assent: Hit) -> bool:
+    """An order to go on, or a yes to a question, may accept an offer that the rules did not see."""
+    return assistant.endswith(("?", "\uff1f")) or not _GO_AHEAD.isdisjoint(assent.clause.words)
 
 
 @dataclass(frozen=True)
@@ -65,6 +77,7 @@ class _Finding:
     source: Source
     reasoning: str
     trusted: bool = True
+    reposted: bool = False
 
 
 class TurnCase:
@@ -82,13 +95,14 @@ class TurnCase:
             found.confidence = round(1 - (1 - found.confidence) * _DOUBT_LEFT_BY_PAGE, 4)
         scores = {"kind": found.confidence}
         action_type = ACTION_TYPES[self.odds["action_type"].index(top := max(self.odds["action_type"]))]
-        reposted = found.kind is Kind.QUESTION and self.fixed.get("reposted", self.odds["reposted"][1] > 0.5)
+        repost_odds = found.confidence if found.reposted else self.odds["reposted"][1]
+        reposted = found.kind is Kind.QUESTION and self.fixed.get("reposted", repost_odds > 0.5)
         if found.kind is Kind.ACTION:
             action_type = self.fixed.get("action_type", action_type)
             fixed = "action_type" in self.fixed
             scores["action_type"] = 1.0 if fixed else self.classifier.calibration.chance("action_type", top)
         elif found.kind is Kind.QUESTION:
-            scores["reposted"] = 1.0 if "reposted" in self.fixed else round(max(self.odds["reposted"]), 4)
+            scores["reposted"] = 1.0 if "reposted" in self.fixed else round(max(repost_odds, 1 - repost_odds), 4)
 
         others = sorted(
             ((p, k) for k, p in zip(KINDS, self.odds["kind"], strict=True) if k != found.kind), reverse=True
@@ -122,27 +136,41 @@ class TurnCase:
         return {}, []
 
     def _kind(self) -> _Finding:
-        message, calibration, odds = self.message, self.classifier.calibration, self.odds["kind"]
+        message = self.message
         if "kind" in self.fixed:
             return _Finding(self.fixed["kind"], 1.0, Source.RULES, f"The rule {self.evidence[0].rule!r} matched.")
         if not message.whole.words and not message.material:
             return _Finding(Kind.QUESTION, 1 / len(KINDS), Source.DEFAULT, "The message holds no request.", False)
 
-        conclusive = self.analysis.conclusive
-        if self.offer and conclusive and conclusive[0].cue.name == "assent":
-            self.odds["action_type"] = self.classifier.model.predict(analyse(self.offer.work).features)["action_type"]
-            measured = calibration.precision.get("accepts-offer", 0.0)
-            return _Finding(Kind(self.offer.kind), measured, Source.RULES, "It accepts the assistant's offer.")
-        if settled := settling(conclusive, calibration.precision, self.options.threshold):
-            cue = settled[0].cue
-            kind = Kind(cue.labels["kind"])
-            return _Finding(kind, settled[1], Source.RULES, f"The {cue.name} rule reads it as {_READS_AS[kind]}.")
+        ruled = self._ruled()
+        if ruled and (ruled.confidence >= self.options.threshold or not ruled.trusted):
+            return ruled
+        weighed = self._weighed()
+        # Below the gate a rule is only evidence, but it may still be the better guess.
+        if ruled and ruled.confidence > weighed.confidence and ruled.kind is not weighed.kind:
+            return replace(ruled, source=Source.CLASSIFIER)
+        return weighed
 
+    def _ruled(self) -> _Finding | None:
+        hit = self.analysis.conclusive
+        if hit is None or (measured := self.classifier.calibration.precision.get(hit.cue.name)) is None:
+            return None
+        kind = ruled_kind(hit, self.offer)
+        if hit.cue.name == "assent" and self.exchange.assistant and _may_answer(self.exchange.assistant, hit):
+            reasoning = "It assents, but the assistant's last message shows no offer."
+            return _Finding(kind, 0.5, Source.RULES, reasoning, False)
+        if "kind" not in hit.cue.labels:
+            return _Finding(kind, measured, Source.RULES, "It accepts the assistant's offer.")
+        reasoning = f"The {hit.cue.name} rule reads it as {_READS_AS[kind]}."
+        return _Finding(kind, measured, Source.RULES, reasoning, reposted="reposted" in hit.cue.labels)
+
+    def _weighed(self) -> _Finding:
+        words, calibration, odds = self.message.whole.words, self.classifier.calibration, self.odds["kind"]
         kind = KINDS[odds.index(top := max(odds))]
-        vocabulary = self.classifier.model.tables["words"].rows
-        if readable(message.whole.words, vocabulary):
+        tables = self.classifier.model.tables
+        if readable(words, tables["meaning"].rows):
             return _Finding(kind, calibration.chance("kind", top), Source.CLASSIFIER, f"It reads as {_READS_AS[kind]}.")
-        if message.material or any(word in vocabulary for word in message.whole.words):
+        if self.message.material or self.analysis.hits or any(word in tables["words"].rows for word in words):
             reasoning = f"It may be {_READS_AS[kind]}, but the local tiers read English only."
             return _Finding(kind, calibration.chance("unreadable", top), Source.CLASSIFIER, reasoning, False)
         return _Finding(Kind.QUESTION, 1 / len(KINDS), Source.DEFAULT, "None of its words is known.", False)

@@ -1,101 +1,80 @@
 """Run the rules over a turn, and name the features that the classifier weighs."""
 
+import re
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import combinations, pairwise
 
 from router.cascade.rules import Hit
 from router.classifier.model import Features
-from router.text.clauses import Clause
-from router.text.message import Message, clean
-from router.turn.rules.conversation import OFFERS, REPOSTS
-from router.turn.rules.moods import MOODS
-from router.turn.rules.social import WHOLE_MESSAGE
-from router.turn.rules.work import WORK_TYPES
+from router.text.message import Message
+from router.turn.offer import Offer
+from router.turn.reading import ASKS_FOR_WORK, Reading, read
+from router.turn.rules.conversation import REPOSTS
+from router.turn.rules.languages import OTHER_LANGUAGES
+from router.turn.rules.social import REPLIES, WHOLE_MESSAGE
 
-_MAX_CLAUSES = 24
+# A rule speaks for a whole message only up to this many words.
+_SHORT = 16
+# Work wins over a question, and a question over a greeting.
+_PRECEDENCE = ("order", "tell", "suggest", "polite", "ask", "curious", "bid", "hint", "study", "mark", "wish", "fault")
+# Signs that one clause holds two moods or an either-or, which the classifier should weigh.
+_SECOND_THOUGHT = re.compile(
+    r" (?:and (?:explain|tell|fix|add|make|update|remove|then)|(?:do|are) you|right$|or (?:in|is|not|should))\b"
+)
 
 
 @dataclass(slots=True)
 class Analysis:
     hits: list[Hit]
-    conclusive: list[Hit]
-    """The hits that speak for the whole message, and so may settle it."""
+    conclusive: Hit | None
+    """The decisive hit that speaks for the whole message, and so may settle it."""
     features: Features
 
 
-@dataclass(slots=True)
-class Offer:
-    """What the assistant's last message put forward: the kind of turn that accepts it, and its words."""
-
-    kind: str
-    work: Message
-
-
-def find_offer(assistant: str) -> Offer | None:
-    if not assistant:
-        return None
-    message = clean(assistant)
-    hits = [hit for clause in message.clauses[-6:] for hit in OFFERS.scan(clause, first=True)]
-    for hit in reversed(hits):
-        offered = hit.clause.text[hit.match.end() :].removesuffix(" ?")
-        # "Shall I go on?" and "Should I do that?" name no work; the rest of the message does.
-        if hit.cue.name != "left-unfinished" and WORK_TYPES.scan(work := clean(offered).whole, first=True):
-            vague = OFFERS.scan(work) or (work.words[0] in ("apply", "make", "go") and len(work.words) < 4)
-            if not vague:
-                return Offer(hit.cue.labels["kind"], clean(offered))
-    return Offer(hits[-1].cue.labels["kind"], message) if hits else None
-
-
 def analyse(message: Message, offer: Offer | None = None) -> Analysis:
-    whole, clauses = message.whole, message.clauses
-    if len(clauses) > _MAX_CLAUSES:
-        clauses = clauses[: _MAX_CLAUSES // 2] + clauses[-_MAX_CLAUSES // 2 :]
-    overall = WHOLE_MESSAGE.scan(whole, first=True) if len(whole.words) < 16 else []
-    hits = overall + REPOSTS.scan(whole)
-    structure = {f"rule {hit.cue.name}" for hit in hits}
-    conclusive = overall if not message.material else []
+    whole, words = message.whole, message.whole.words
+    reply = REPLIES.scan(whole, first=True) if offer else []
+    overall = WHOLE_MESSAGE.scan(whole, first=True) if len(words) < _SHORT else []
+    hits = reply + overall + REPOSTS.scan(whole) + OTHER_LANGUAGES.scan(whole)
+    reading = read(message.clauses)
 
-    moods, kinds, types = [], set(), []
-    for position, clause in enumerate(clauses):
-        mood = MOODS.scan(clause, first=True)
-        work = WORK_TYPES.scan(clause, first=True)
-        name = mood[0].cue.name if mood else "plain"
-        moods.append(name)
-        structure.update(_clause_features(clause, name, position == len(clauses) - 1))
-        if mood:
-            kinds.add(mood[0].cue.labels.get("kind", "none"))
-        if work:
-            verb = work[0].match[0].rpartition(" ")[2]
-            types.append(work[0].cue.name)
-            structure.update((f"verb {verb}", f"{name} {types[-1]}"))
-        if len(clauses) == 1 and not hits and not message.material:
-            conclusive = mood
-        hits += mood + work
-
-    pasted = "+".join(sorted({block.kind for block in message.material}))
-    summary = "+".join(sorted(kinds - {"none"}))
-    structure.update(
-        (
-            f"kinds {summary}",
-            f"kinds {summary} ends {moods[-1:]}",
-            f"first {moods[:1]}",
-            f"first type {types[:1]}",
-            f"types {sorted(set(types))}",
-            f"length {len(whole.words).bit_length()}",
-            f"pasted {pasted} {summary if whole.words else 'alone'}",
-            f"opens {whole.words[:1]} offered {offer is not None}",
-        )
-    )
+    forces = reading.forces or ["none"]
+    verdict, mix = _weighed_together(frozenset(forces), forces[0], forces[-1])
+    pasted = "+".join(sorted({block.kind for block in message.material})) if message.material else ""
+    structure = {*mix, *reading.form, f"pasted {pasted} {verdict if words else 'alone'}"}
+    structure.add(f"length {len(words).bit_length()}")
+    if hits:
+        names = [hit.cue.name for hit in hits]
+        structure.update(names, [f"{name} {verdict}" for name in names], ["+".join(names)])
+    work = reading.work
     if offer:
-        structure.update((f"offered {offer.kind}", f"offered {moods[-1:]}"))
-    words = {*whole.words, *map(" ".join, pairwise(whole.words))}
-    return Analysis(hits, conclusive, {"structure": structure, "words": words})
+        answer = reply[0].cue.name if reply else "other"
+        structure.add(f"offered {offer.kind} {answer}")
+        if answer == "accepts-offer" or (answer == "opens-with-assent" and verdict == "none"):
+            # An assent names no work of its own, so the offer's words stand in for it.
+            work, words = read(offer.work.clauses).work, offer.work.whole.words
+    structure.update(work)
+
+    features = {"structure": structure, "words": {*words, *map(" ".join, pairwise(words))}, "meaning": set(words)}
+    conclusive = None if message.material else _conclusive(hits, reading, len(whole.words) < _SHORT)
+    return Analysis(hits + reading.hits, conclusive, features)
 
 
-def _clause_features(clause: Clause, mood: str, last: bool) -> list[str]:
-    words, mark = clause.words, "?" * clause.asks
-    features = [f"{mood}{mark}", f"^{words[0]}{mark}", "^" + " ".join(words[:2]), "^" + " ".join(words[:3])]
-    features += [f"lead {word}" for word in clause.lead]
-    if last:
-        features += (f"last {mood}{mark}", f"last ^{words[0]}", f"${words[-1]}{mark}")
-    return features
+@lru_cache(maxsize=1024)
+def _weighed_together(forces: frozenset[str], first: str, last: str) -> tuple[str, tuple[str, ...]]:
+    """The strongest force among the clauses, and features for their mix, which a linear model cannot see."""
+    verdict = next((force for force in _PRECEDENCE if force in forces), "none")
+    pairs = (f"{one}+{other}" for one, other in combinations(sorted(forces), 2))
+    return verdict, (f"verdict {verdict}", f"verdict {verdict} opens {first}", f"verdict {verdict} ends {last}", *pairs)
+
+
+def _conclusive(overall: list[Hit], reading: Reading, short: bool) -> Hit | None:
+    for hit in overall:
+        if hit.cue.decisive:
+            plain_repost = short and ASKS_FOR_WORK.isdisjoint(reading.forces)
+            return hit if plain_repost or "reposted" not in hit.cue.labels else None
+    if overall or len(reading.forces) != 1 or not reading.hits:
+        return None
+    mood = reading.hits[0]
+    return mood if mood.cue.decisive and not _SECOND_THOUGHT.search(mood.clause.text) else None

@@ -1,141 +1,351 @@
-"""The mood of one clause. The first rule that matches names it."""
+"""The mood of one clause. The first rule that matches names it.
+
+Each rule has a `force`, the coarse class by which the clauses of a message are weighed together.
+"""
 
 from router.cascade.rules import Cue, CueTable
 from router.text.words import Words
-from router.turn.rules.social import APPROVAL, HELLO, THANKS
+from router.turn.rules.social import APPROVAL, GOODBYE, HELLO, PRAISE, THANKS
 from router.turn.rules.vocabulary import (
     AUXILIARY,
+    DETERMINER,
+    DISCUSS_VERB,
+    FAULT,
+    LIGHT_VERB,
+    MODAL,
+    PLAIN_AUXILIARY,
     PREDICATE,
+    PRONOUN,
     SOFTENER,
-    SUBJECT,
+    STUDY_VERB,
     TELL_VERB,
     WH_WORD,
     WORK_VERB,
 )
 
 POLITE_OPENER = Words("""
-    can you, could you, would you, will you, can't you, any chance you could, any chance you can, are you able to,
-    would you be able to, i need you to, i want you to, i'd like you to, i would like you to,
-    i was wondering if you could, why don't you, you should, you need to, you can, you must, you have to
+    can you, could you, would you, will you, can't you, can ya, can someone please, any chance you could,
+    any chance you can, any way you can, any way you could, are you able to, would you be able to, i need you to,
+    i want you to, i'd like you to, i would like you to, i was wondering if you could, i wonder if you could,
+    i was wondering if you'd be able to, i was wondering whether you could, i was hoping you could, why don't you,
+    you should, you need to, you can, you could, you must, you have to, do you think you can, think you could,
+    do you think you could, is it possible for you to, would it be possible for you to, could i ask you to,
+    can i ask you to, could i get you to, can i get you to, could i trouble you to, it would be great if you could,
+    it'd be great if you could, i'd appreciate it if you could, if you could, do me a favour and,
+    do me a favor and, is there any chance you could, is there a way you could, feel free to, care to,
+    would you care to
 """)
 PROPOSAL_OPENER = Words("""
     let's, let us, how about we, how about you, why don't we, we need to, we should, we want to, we must,
     we have to, need to, i need to, i want to, i'd like to, i would like to, i wish to, time to, i think we should,
-    i think we need to, go ahead and, make sure, be sure to, don't forget to, remember to
+    i think we need to, i think you should, go ahead and, make sure, be sure to, don't forget to, remember to,
+    we also need to, i also want to, we'll need to, i wanna, i suggest we, i'd say we
 """)
+TO_LEARN = Words("know, understand, ask, learn, hear")
 CURIOSITY = Words("""
     i wonder, i'm wondering, i was wondering, wondering, i'm curious, curious, i don't understand, i don't get,
-    not sure, i'm not sure, i'm confused, any idea, any ideas, any thoughts, thoughts, any reason, i want to know,
-    i only want to know, i just want to know, i want to understand, i'd like to know, i'd like to understand,
-    i need to know, i need to understand, i'm trying to understand, question
+    i do not understand, i still don't get, i still don't understand, not sure, i'm not sure, i am not sure,
+    i'm confused, i am confused, confused, i'm not clear, i'm unsure, any idea, any ideas, any thoughts, thoughts,
+    any reason, any downside, any downsides, any advice, any tips, any suggestions, any gotchas, any risk,
+    question, quick question, dumb question, one question, i have a question, i have a doubt, i have doubt,
+    out of interest, out of curiosity, no idea, pros and cons, difference between, best way to, i take it,
+    to confirm, your opinion, your thoughts, your take, suppose, hypothetically
 """)
-FAULT = Words("""
-    broken, broke, breaks, crash, crashes, crashed, crashing, fails, failed, failing, error, errors, bug, hangs,
-    freezes, stuck, wrong, incorrect, missing, blank, throws, regression, not working, stopped, no longer,
-    doesn't work, does not work, didn't work, did not work, isn't working, nothing happens
+NEGATED = Words("""
+    doesn't, does not, won't, will not, isn't, is not, aren't, are not, didn't, did not, can't, never, still,
+    keeps, wasn't, hasn't, couldn't, nothing
 """)
-NEGATED = Words("doesn't, does not, won't, isn't, is not, aren't, are not, didn't, did not, can't, never, still")
 WISH = Words("""
-    should, shouldn't, needs to, need to, must, has to, have to, i want, i'd like, i would like, i need, we need,
-    we want, i'd prefer, i prefer, i'd rather, would be nice, be nice, be great if, be better
+    should, shouldn't, needs to, need to, needs a, must, has to, have to, i want, i'd like, i would like, i need,
+    we need, we want, also need, also want, i'd prefer, i prefer, i'd rather, be nice, be great, be better,
+    be good, be cool, be handy, i wish, i'd love, i don't want, we don't need, i don't like, i meant, ought to,
+    instead, too
 """)
-CHANGING = Words("change, edit, modify, touch, write, rewrite, implement, code, fix, do, make, run, apply")
+CHANGING = Words("""
+    change, changing, edit, editing, modify, modifying, touch, touching, write, writing, rewrite, rewriting,
+    implement, implementing, code, fix, fixing, do, doing, make, making, run, running, apply, refactor, build, add
+""")
+TAG = Words("right, correct, yes, no, isn't it, is it, does it, doesn't it, do they, will it, aren't they, or not")
+# Words that cannot be a verb that gives an order, so whatever else stands before an object may be one.
+NO_VERB = Words(
+    AUXILIARY,
+    PRONOUN,
+    DETERMINER,
+    WH_WORD,
+    APPROVAL,
+    THANKS,
+    """
+    in, on, at, for, with, without, from, to, of, by, as, about, after, before, since, because, if, unless, until,
+    while, though, although, not, only, even, like, love, appreciate, hope, same, half, maybe, once, inside, under,
+    over, into, that's, it's, there's, here's, you're, i'm, we're, they're, i've, i'll, i'd, got, found, saw, ran,
+    made, went, took, thought, forgot, said, apparently, otherwise, today, yesterday, currently, sometimes, either,
+    whether, guess, mean, enjoy, except, than, per, via, within, between, during, NAME, NUM, CODE, QUOTE, URL
+    """,
+)
+_OBJECT = Words(DETERMINER, "it, them, this, that, these, those, everything")
+_POLITELY = rf"(?:{POLITE_OPENER} )?(?:{SOFTENER} )*"
+_NOT_A_NOUN = rf"\b(?! {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns|vs|has)\b| or \w+(?: \?)?$)"
+_INVERTED = rf"(?:{AUXILIARY} (?:i|you|we|they|there)|(?:is|does|will|would|did) (?:it|this|that))\b"
 
 MOODS = CueTable(
     Cue(
         "asks-to-be-told",
-        rf"^(?:{POLITE_OPENER} )?(?:{SOFTENER} |briefly )*{TELL_VERB}\b",
+        rf"^{_POLITELY}(?:only |do you )?{TELL_VERB}\b(?! (?:when|once) (?:you|it's|done))",
         needs=TELL_VERB,
         kind="question",
+        force="tell",
         decisive=True,
-        hits=["explain the cache", "could you please tell me why"],
-        misses=["add a page to explain the cache"],
+        hits=["explain the cache", "could you please tell me why", "would you mind explaining it"],
+        misses=["add a page to explain the cache", "tell me when it's done"],
     ),
     Cue(
-        "curious",
-        rf"^{CURIOSITY}\b(?! if you(?:'d| could| can))",
+        "asks-to-discuss",
+        rf"^(?:let's |can we )?{_POLITELY}{DISCUSS_VERB}\b(?! when\b| if (?:you|anything))",
+        needs=DISCUSS_VERB,
         kind="question",
-        hits=["i'm curious why it retries"],
-        misses=["i was wondering if you could push it"],
+        force="curious",
+        hits=["can you recommend a profiler?", "let's talk about caching"],
+        misses=["let me know when it's done"],
+    ),
+    Cue(
+        "wants-to-know",
+        rf"\b(?:want|wanted|like|need|trying|love|wanna|wish)(?: to)? {TO_LEARN}\b|\b(?:not asking|only asking)\b",
+        needs=Words(TO_LEARN, "asking"),
+        kind="question",
+        force="tell",
+        hits=["i only want to know why it is slow", "i'm not asking for a rewrite"],
+        misses=["i want to add a badge"],
     ),
     Cue(
         "polite-request",
-        rf"^{POLITE_OPENER} (?:{SOFTENER} )*{WORK_VERB}\b",
+        rf"^{POLITE_OPENER} (?:{SOFTENER} )*{WORK_VERB}\b(?<!would you use)(?<!would you prefer)",
         kind="action",
+        force="order",
         decisive=True,
-        hits=["can you add tests?"],
-        misses=["can you explain the tests?"],
+        hits=["can you add tests?", "i was hoping you could push it"],
+        misses=["can you explain the tests?", "would you use an orm here?"],
+    ),
+    Cue(
+        "would-you-mind",
+        r"^(?:would you mind|do you mind|you mind|mind) \w+ing\b",
+        kind="action",
+        force="order",
+        hits=["would you mind tidying this?"],
+        misses=["do you mind if i ask"],
     ),
     Cue(
         "polite-opener",
-        rf"^{Words(POLITE_OPENER, 'would you mind, do you mind, mind')}\b",
-        hits=["would you mind tidying this?"],
-        misses=["is it mine?"],
+        rf"^{POLITE_OPENER}\b",
+        force="polite",
+        hits=["could you have another go?"],
+        misses=["can it scale?"],
+    ),
+    Cue(
+        "curious",
+        rf"^{CURIOSITY}\b",
+        kind="question",
+        force="curious",
+        hits=["i'm curious why it retries"],
+        misses=["questionnaire is blank"],
     ),
     Cue(
         "proposal",
         rf"^{PROPOSAL_OPENER}\b",
         kind="action",
+        force="order",
         hits=["let's drop the flag", "how about we inline it?"],
         misses=["should we drop the flag?"],
     ),
     Cue(
         "can-we",
-        rf"^(?:can we|could we|can't we|is it possible to) (?:{SOFTENER} )*(?:{WORK_VERB}|have|get|do)\b",
+        r"^(?:can we|could we|can't we|shall we|can i get|could i get|can i have|could i have|may i have)\b"
+        r"(?! (?:trust|assume|be|rely|afford|tell|talk|discuss|expect|know|say|safely|go back|really)\b)",
         kind="action",
-        hits=["can we make it wider?"],
+        force="suggest",
+        hits=["can we make it wider?", "could i get a dark theme"],
         misses=["can we trust this?"],
     ),
     Cue(
+        "suggestion",
+        r"^(?:how about|what about(?= \w+ing\b)|why not(?= \w)|is it possible to|would it be possible to)\b"
+        r"|^(?:can|could) (?!i |you |we )(?:\w+ ){1,4}be \w+(?:ed|en|er)\b",
+        needs=Words("about, why, possible, be"),
+        kind="action",
+        force="suggest",
+        hits=["how about a sticky header", "could the rows be sorted by date?"],
+        misses=["what about the header?", "could it be dns?"],
+    ),
+    Cue(
         "forbids-change",
-        rf"^(?:don't|do not|without|no need to) {CHANGING}(?:ing)? (?:anything|any \w+|it|yet|code)\b"
-        r"|^(?:no )?(?:code|changes|edits)(?: please| yet)?$",
-        needs=Words("don't, do, without, no, code, changes, edits"),
+        rf"^(?:don't|do not|without|no need to|before you|before|avoid|not) (?:actually )?{CHANGING}"
+        r"(?: (?:anything|any \w+|it|yet|code|changes|the code|a thing)\b|$)"
+        r"|^no (?:code|changes|edits|rewrite)\b|^(?:code|changes|edits)(?: please| yet| needed)$",
+        needs=Words("don't, do, without, no, before, avoid, not, code, changes, edits"),
         kind="question",
+        force="forbid",
         hits=["don't change anything yet", "no edits please"],
         misses=["don't change the header colour"],
     ),
     Cue(
+        "conditional-question",
+        rf"^(?:when|whenever|if|once|after|before|in|for|with|since|given) (?!{AUXILIARY} |to ).*? (?<!what )"
+        rf"(?:{_INVERTED}|(?:what|why|how) {AUXILIARY}\b|what happens)",
+        kind="question",
+        force="ask",
+        hits=["if i drop the column will it break"],
+        misses=["if it is empty skip it"],
+    ),
+    Cue(
+        "conditional-order",
+        rf"^(?:when|whenever|if|once|after|before|in|for|on|inside) (?!{AUXILIARY} |to ).*?"
+        rf"(?<! i)(?<! you)(?<! we)(?<! to)(?<! they)(?<! the)(?<! a)(?<! and)(?<!n't) {WORK_VERB} {_OBJECT}\b(?!.*\?)",
+        kind="action",
+        force="order",
+        hits=["if it is empty skip the row"],
+        misses=["if i skip the row"],
+    ),
+    Cue(
         "condition",
-        rf"^(?:when|whenever|if|once|after|while|where)\b(?! {AUXILIARY}\b| to\b)",
+        rf"^(?:when|whenever|if|once|after|while|where)\b(?! {AUXILIARY}\b| to\b| exactly\b| in\b| else\b)(?!.*\?)",
+        force="plain",
         hits=["when i click save"],
         misses=["when does it save?"],
     ),
     Cue(
-        "wh-question",
-        rf"^{WH_WORD}\b(?! i (?:want|need|meant?)\b| a\b)",
+        "aside",
+        r"^(?:what (?:i|we) (?:really )?(?:want|need|meant?|see|get|expect)|what an?|how (?:cool|nice|great|lovely)"
+        r"|which (?:is|means|makes|was|causes|i|we|it)(?! (?:better|best|faster|the|more)\b))\b(?!.*\?)",
+        needs=Words("what, how, which"),
+        force="plain",
+        hits=["what i want is a button", "which means it runs twice"],
+        misses=["what is it?"],
+    ),
+    Cue(
+        "where-question",
+        r"^(?:where|where's|what if|how come)\b",
         kind="question",
+        force="ask",
+        hits=["where is the port set"],
+        misses=["wherever it fits"],
+    ),
+    Cue(
+        "wh-question",
+        rf"^{WH_WORD}\b",
+        kind="question",
+        force="ask",
         decisive=True,
         hits=["what should i fix?", "how to add a button"],
-        misses=["what i want is a button", "whatsapp link is dead"],
+        misses=["whatsapp link is dead"],
     ),
     Cue(
         "yes-no-question",
-        rf"^{AUXILIARY} (?<!^do )(?<!^have )(?<!^don't )\w|^(?:do|have|don't) (?:i|you|we|they)\b|^{AUXILIARY} .*\?$",
+        r"^(?:is|are|was|were|am|does|did|has|should|isn't|aren't) (?!(?:not|be|still|also|\w+(?<!th)ing|\w+ed)\b)\w"
+        r"|^(?:do|have) (?:i|you|we|they)\b",
+        needs=Words(PLAIN_AUXILIARY, "do, have"),
         kind="question",
+        force="ask",
         decisive=True,
         hits=["is the cache warm", "do we need it"],
-        misses=["do it again", "have the form reset"],
+        misses=["do it again", "have the form reset", "is not working", "should be blue"],
+    ),
+    Cue(
+        "modal-question",
+        rf"^(?:{MODAL}|doesn't|didn't|shouldn't|don't|haven't) (?:{PRONOUN}|{DETERMINER}|NAME|CODE)\b"
+        rf"|^{AUXILIARY} .*\?$",
+        needs=AUXILIARY,
+        kind="question",
+        force="ask",
+        hits=["will this lock the table", "do tags get pushed?"],
+        misses=["won't load", "will do"],
+    ),
+    Cue(
+        "study",
+        rf"^{STUDY_VERB}{_NOT_A_NOUN}(?! you\b)(?!.*\?$)",
+        kind="action",
+        force="study",
+        hits=["look at the logs"],
+        misses=["check is failing", "see you"],
     ),
     Cue(
         "command",
-        rf"^{WORK_VERB}\b(?! {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns)\b)(?!.*\?$)",
+        rf"^{WORK_VERB}{_NOT_A_NOUN}(?<!^let)(?! (?:me|care|ahead|on|going|you)\b)(?!.*\?$) \S",
         kind="action",
+        force="order",
         decisive=True,
         hits=["add a button", "please run the tests"],
-        misses=["build is slow", "update or upsert?"],
+        misses=["build is slow", "update or upsert?", "take care"],
     ),
-    Cue("question-mark", r" \?$", kind="question", hits=["so it runs twice?"], misses=["it runs twice"]),
+    Cue(
+        "short-command",
+        rf"^{Words(WORK_VERB, LIGHT_VERB)}{_NOT_A_NOUN}(?!.*\?$)",
+        kind="action",
+        force="bid",
+        hits=["deploy", "give it a border"],
+        misses=["deploy failed"],
+    ),
+    Cue(
+        "order-with-mark",
+        rf"^{WORK_VERB} {_OBJECT} (?!.*\b(?:or|{WH_WORD})\b)",
+        force="bid",
+        hits=["move the logo up a bit?"],
+        misses=["merge the branch or rebase it?"],
+    ),
+    Cue(
+        "run-on-order",
+        rf"\b(?:please|just|let's|go ahead and|(?<!what )(?<!how )(?<!why )(?:can|could) (?:you|we)|need to|want to)"
+        rf"(?<!i just)(?<!it just)(?<!you just)(?<!we just) (?:{SOFTENER} )*{WORK_VERB}\b",
+        needs=Words("please, just, let's, ahead, can, could, need, want"),
+        kind="action",
+        force="order",
+        hits=["that is ugly just use a table"],
+        misses=["i just use vim"],
+    ),
+    Cue(
+        "run-on-question",
+        rf" (?:(?:what|why|how|who) {AUXILIARY}|what's|how (?:much|many|long|come|to)|any ideas?|the difference"
+        rf"|(?:is|are) there|(?:should|do|can) (?:i|we)|(?:does|will|would) (?:it|this|that)|vs)\b",
+        needs=Words("what, what's, why, how, who, any, difference, there, should, do, can, does, will, would, vs"),
+        kind="question",
+        force="hint",
+        hits=["it retries twice why is that", "tabs vs spaces"],
+        misses=["that is what i wanted"],
+    ),
+    Cue(
+        "tag-question",
+        rf"(?:^| ){TAG} \?$|(?:^right|(?<!the)(?<!not)(?<!n't)(?<!look)(?<!looks) right| or not|^isn't it)$",
+        needs=Words("right, correct, yes, no, it, they, not"),
+        kind="question",
+        force="mark",
+        hits=["it is utc right?", "editors can publish or not"],
+        misses=["the logo on the right"],
+    ),
+    Cue(
+        "doubting-report",
+        rf"\b{Words(FAULT, 'should, i think, i want, we want')}\b.*\?$",
+        force="wish",
+        hits=["the page is blank now?", "it should be lower case?"],
+        misses=["the page is cached?"],
+    ),
+    Cue(
+        "question-mark",
+        r"\?$",
+        kind="question",
+        force="mark",
+        hits=["so it runs twice?"],
+        misses=["it runs twice"],
+    ),
     Cue(
         "prohibition",
-        r"^(?:don't|do not|never|leave)\b",
+        r"^(?:don't|do not|never|no more|no need)\b(?! (?:mind|worry|bother|know|think|see)\b)",
+        force="bid",
         hits=["don't log the token"],
-        misses=["i don't know"],
+        misses=["i don't know", "never mind"],
     ),
     Cue(
         "fault-report",
         rf"\b{FAULT}\b",
         kind="action",
+        force="fault",
         hits=["the export is broken"],
         misses=["the debugger is attached"],
     ),
@@ -143,22 +353,42 @@ MOODS = CueTable(
         "wish",
         rf"\b{WISH}\b",
         kind="action",
+        force="wish",
         hits=["the header should be blue"],
         misses=["the shoulder strap"],
+    ),
+    Cue(
+        "pleasantry",
+        rf"^{Words(HELLO, THANKS, APPROVAL, GOODBYE)}(?!\S)",
+        kind="greeting",
+        force="social",
+        hits=["thanks for that"],
+        misses=["history is empty"],
     ),
     Cue(
         "negative-report",
         rf"\b{NEGATED} \w",
         kind="action",
+        force="fault",
         hits=["the form does not submit"],
         misses=["the form submits"],
     ),
     Cue(
-        "pleasantry",
-        rf"^{Words(HELLO, THANKS, APPROVAL)}(?!\S)",
+        "praise",
+        rf"\b{Words(PRAISE, THANKS)}\b",
         kind="greeting",
-        hits=["thanks for that"],
-        misses=["history is empty"],
+        force="social",
+        hits=["the client loved it"],
+        misses=["the client saw it"],
     ),
-    Cue("statement", rf"^{SUBJECT}\b", hits=["i tried it"], misses=["items overlap"]),
+    Cue(
+        "unlisted-verb",
+        rf"^(?!{NO_VERB} )[a-z]+(?<!ing)(?<!ed)(?<![^s]s)(?<!ly) (?:up |out |down )?{_OBJECT}\b",
+        needs=_OBJECT,
+        kind="action",
+        force="bid",
+        hits=["dockerize it", "udpate the readme"],
+        misses=["clicking the logo", "in the header"],
+    ),
+    Cue("statement", rf"^{PRONOUN}\b", force="plain", hits=["i tried it"], misses=["items overlap"]),
 )

@@ -5,54 +5,99 @@ from router.text.words import Words
 
 HELLO = Words("""
     hi, hello, hey, heya, hiya, howdy, yo, greetings, morning, good morning, good afternoon, good evening, evening,
-    hey there, hi there, hello there, hello again, how are you, how's it going, how are you doing, how are things,
-    what's up, sup, hola, buenas, buenos días, olá, oi, bom dia, bonjour, salut, hallo, ciao, guten morgen, 你 好,
-    您 好, こ ん に ち は, 👋
+    afternoon, good day, gm, hey there, hi there, hello there, hola, buenas, buenos días, buenas tardes, olá, oi,
+    bom dia, boa tarde, bonjour, bonsoir, salut, hallo, ciao, guten morgen, guten tag, cześć, привет, 你 好, 您 好,
+    こ ん に ち は, 안녕하세요, 👋
+""")
+SMALL_TALK = Words("""
+    how are you, how's it going, how is it going, how are you doing, how are things, how's things, how's life,
+    how have you been, how's your day, how's your day going, how is your day, how do you do, what's up, sup,
+    wassup, nice to meet you, hope you're well, hope you are well, hope all is well
 """)
 THANKS = Words("""
-    thanks, thank you, cheers, appreciate it, appreciated, much appreciated, i appreciate it, many thanks, tysm,
-    gracias, muchas gracias, obrigado, obrigada, merci, merci beaucoup, danke, danke schön, vielen dank, grazie,
-    谢 谢, あ り が と う, 🙏
+    thanks, thank you, thank, cheers, appreciate it, appreciate that, appreciated, much appreciated, thanx, thnx,
+    thks, tks, i appreciate it, many thanks, tysm, tyvm, ta, kudos, gracias, muchas gracias, obrigado, obrigada,
+    valeu, merci, merci beaucoup, danke, danke schön, vielen dank, grazie, dzięki, dziękuję, спасибо, 谢 谢,
+    あ り が と う, 감사합니다, 🙏
 """)
 GOODBYE = Words("""
-    bye, goodbye, good night, night, see you, see ya, later, take care, talk soon, that's all, that's it, adiós,
-    tchau, au revoir, tschüss
+    bye, goodbye, good bye, good night, goodnight, night, see you, see ya, cya, later, take care, talk soon,
+    talk later, talk to you, catch you, that's all, that's it, that is all, that'll do, that will be all, brb,
+    ttyl, gotta go, gotta run, signing off, nothing else, have a good one, have a good day, have a nice day,
+    have a great day, have a good weekend, have a great weekend, have a nice weekend, one sec, one moment, hold on,
+    hang on, adiós, hasta luego, tchau, au revoir, bonne soirée, bonne journée, tschüss
+""")
+PRAISE = Words("""
+    great, cool, nice, perfect, awesome, excellent, amazing, brilliant, lovely, fantastic, wonderful, beautiful,
+    superb, legend, lifesaver, genius, love, loved, loves, helpful, appreciate, glad, works now, working now,
+    much better, way better, spot on, you rock, the best, nailed it, all good, all set, all fine, my bad, sorry
 """)
 APPROVAL = Words("""
-    great, cool, nice, perfect, awesome, excellent, amazing, brilliant, good, fine, lovely, sweet, wow, done,
-    all done, all good, looks good, looks great, lgtm, got it, understood, noted, makes sense, i see, that works,
-    it works, works, that worked, it worked, well done, good job, great job, nice work, great work, love it,
-    no worries, never mind, nevermind, nvm, lol, haha, ah, oh, 🎉
+    great, cool, nice, perfect, awesome, excellent, amazing, brilliant, good, fine, lovely, sweet, wow, neat,
+    fantastic, wonderful, beautiful, superb, done, all done, all good, all set, looks good, looks great,
+    looks fine, looks right, looks perfect, looking good, lgtm, got it, gotcha, understood, noted, makes sense,
+    i see, that makes sense, that works, it works, works, that worked, it worked, worked, that did it, that helps,
+    that helped, that fixed it, well done, good job, great job, nice job, nice work, great work, good work,
+    nice one, love it, i love it, much better, spot on, you rock, you're the best, fair enough, good to know,
+    no worries, no problem, np, lol, lmao, haha, ah, oh, yay, phew, 🎉
 """)
-REFUSAL = Words("no, nope, nah, no thanks, no thank you, not now, not yet, no need")
+REFUSAL = Words("""
+    no, nope, nah, n, no thanks, no thank you, not now, not yet, no need, not right now, not today, not really,
+    maybe later, never mind, nevermind, nvm, rather not, i'd rather not, don't bother, leave it, leave it as is,
+    it's fine, i'm good, we're good, forget it
+""")
 ASSENT = Words("""
-    yes, yeah, yep, yup, y, ya, sure, ok, k, alright, all right, go, go ahead, go on, go for it, do it, do that,
-    do so, please do, let's do it, let's do that, let's go, continue, carry on, keep going, proceed, sounds good,
-    sounds great, absolutely, definitely, of course, agreed, approved, sí, oui, ja, sim, 👍
+    yes, yeah, yea, yep, yup, y, ya, aye, sure, sure thing, ok, k, kk, okey, alright, all right, go, go ahead,
+    go right ahead, go on, go for it, do it, do that, do so, please do, let's do it, let's do that, let's do this,
+    let's go, continue, carry on, keep going, keep at it, proceed, resume, sounds good, sounds great, sounds fine,
+    sounds right, sounds like a plan, absolutely, definitely, certainly, of course, agreed, i agree, approved,
+    confirmed, mhm, make it so, works for me, fine by me, sí, oui, ja, sim, tak, да, 好, 好 的, 继 续, は い, 👍, 👌, ✅
+""")
+# These accept an offer, and say something else where there is none.
+WELCOME = Words("""
+    why not, please, that would be great, that'd be great, that would be nice, that would help,
+    that would be helpful, good idea, great idea, i guess, i guess so, i think so, if you could, if you can,
+    try it, let's try it, let's try that, both, all of them, great, perfect, fine, cool, good, awesome, looks good,
+    lgtm
 """)
 FILLER = Words("""
-    please, so much, very much, a lot, a ton, again, for everything, for now, for today, for that, then,
-    for the help, for your help, to me, man, mate, buddy, dude, friend, all, everyone, now, today, and
+    please, so much, very much, a lot, a ton, a bunch, a million, again, for everything, for now, for today,
+    for that, for this, then, for the help, for your help, for all the help, for all your help, to me, man, mate,
+    buddy, dude, bro, friend, my friend, all, everyone, team, now, today, tomorrow, soon, and, anyway, very,
+    really, that's, so, well, claude, assistant, bot
 """)
-SOCIAL = Words(HELLO, THANKS, GOODBYE, APPROVAL, REFUSAL, ASSENT)
+SOCIAL = Words(HELLO, SMALL_TALK, THANKS, GOODBYE, APPROVAL, REFUSAL, ASSENT)
 
-ALIVE = Words("there, here, alive, awake, up, online, around, listening, with me, responding, running, working")
-PROBE = Words("ping, status, status check, health check, healthcheck, heartbeat, anyone there, anybody there")
-END = r"(?: \?)?$"
+ALIVE = Words("""
+    there, here, alive, awake, up, online, around, listening, with me, with us, responding, responsive, running,
+    working, on, available, active, connected, ready, operational, up and running, stuck, frozen, dead, down,
+    offline, back, functioning, thinking, ok, receiving this, getting this
+""")
+PROBE = Words("""
+    ping, status, status check, health check, healthcheck, heartbeat, liveness check, mic check, anyone there,
+    anybody there, anyone home, anybody home, anyone here, is anyone there, is anybody there, is this thing on,
+    can you hear me, do you hear me, do you read me, do you copy, can you see my messages, did i lose you,
+    is anyone listening, did you crash, did you freeze, did you die, have you crashed, did you hang, testing,
+    test test, knock knock, still there, still alive, still with me, still here, still awake, alive
+""")
+_ASSISTANT = r"(?:(?:are )?you|is the (?:assistant|bot|agent|ai))"
+_END = r"(?: \?)?$"
+_EMOJI = r"[^\w\s?]"
 
 WHOLE_MESSAGE = CueTable(
     Cue(
         "are-you-there",
-        rf"^(?:{HELLO} )*+(?:{PROBE}|(?:are )?you (?:still )?{ALIVE}|still (?:there|alive|with me)){END}",
-        needs=Words(PROBE, "you, still"),
+        rf"^(?:{HELLO} )*+(?:(?:{PROBE}|{_ASSISTANT} (?:still )?{ALIVE})(?: NUM| please| now| right now| at the moment| or something| or not)* ?)++\??$",
+        needs=Words(PROBE, "you, is"),
         kind="status",
         decisive=True,
-        hits=["ping", "hello?? are you still around"],
+        hits=["ping", "hello?? are you still around", "is the bot up?"],
         misses=["ping the staging server", "are you working on the parser"],
     ),
     Cue(
         "assent",
-        rf"^(?:{Words(APPROVAL, THANKS, 'please')} )*+{ASSENT}(?: {Words(ASSENT, APPROVAL, THANKS, FILLER)})*+$",
+        rf"^(?:{Words(APPROVAL, THANKS, 'please')} )*+{ASSENT}"
+        rf"(?: {Words(ASSENT, APPROVAL, THANKS, FILLER)}(?!\S)| {_EMOJI})*+$",
         needs=ASSENT,
         kind="greeting",
         decisive=True,
@@ -60,11 +105,47 @@ WHOLE_MESSAGE = CueTable(
         misses=["go ahead and merge", "no thanks"],
     ),
     Cue(
-        "social",
-        rf"^{SOCIAL}(?: {Words(SOCIAL, FILLER)}\b| \W)*+$",
+        "small-talk",
+        rf"^(?:{Words(HELLO, FILLER)} )*+{SMALL_TALK}(?: {Words(FILLER, HELLO)}(?!\S))*+{_END}",
+        needs=SMALL_TALK,
         kind="greeting",
         decisive=True,
-        hits=["thanks a lot, bye", "hey, how are you?"],
+        hits=["hey, how are you?"],
+        misses=["how are you handling retries?"],
+    ),
+    Cue(
+        "social",
+        rf"^{SOCIAL}(?: {Words(SOCIAL, FILLER)}(?!\S)| {_EMOJI})*+$",
+        kind="greeting",
+        decisive=True,
+        hits=["thanks a lot, bye", "no thanks"],
         misses=["thanks, now add tests", "hide it"],
+    ),
+)
+
+# These are tried first when the assistant has just made an offer.
+REPLIES = CueTable(
+    Cue(
+        "accepts-offer",
+        rf"^(?:{Words(APPROVAL - WELCOME, THANKS, 'hmm')} )*{Words(ASSENT, WELCOME)}"
+        rf"(?: {Words(ASSENT, WELCOME, APPROVAL, FILLER)}(?!\S)| {_EMOJI}| {THANKS}(?!\S))*+$"
+        rf"(?<!^great thanks)(?<!^cool thanks)(?<!^perfect thanks)(?<!^awesome thanks)(?<! for now)(?<! for today)",
+        needs=Words(ASSENT, WELCOME),
+        decisive=True,
+        hits=["yes please", "sure, why not", "that would be great, thanks"],
+        misses=["no thanks", "thanks", "yes but why?"],
+    ),
+    Cue(
+        "opens-with-assent",
+        rf"^{Words(ASSENT, WELCOME)}(?!\S)",
+        hits=["yes, all three"],
+        misses=["no, just the first"],
+    ),
+    Cue(
+        "opens-with-refusal",
+        rf"^{Words(REFUSAL, 'skip, pass, later')}(?!\S)|\bmyself\b|^i'll\b",
+        needs=Words(REFUSAL, "skip, pass, later, myself, i'll"),
+        hits=["not now", "i'll do that myself"],
+        misses=["now please"],
     ),
 )

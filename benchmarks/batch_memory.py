@@ -1,6 +1,6 @@
 """The peak memory of `router batch` on a hundred thousand rows and on a million.
 
-    python benchmarks/batch_memory.py [ROWS ...]
+    python benchmarks/batch_memory.py [ROWS ...] [--call triage]
 
 Each size runs the real command in a process of its own, with no LLM, and every output row is counted.
 It exits with 1 if a row is lost, or if the largest run takes over 10% more memory than the smallest.
@@ -33,11 +33,11 @@ def write_rows(path: Path, rows: int) -> None:
             print(json.dumps({"id": number, "text": text}), file=file)
 
 
-def measure(rows: int) -> tuple[float, float]:
+def measure(rows: int, call: str) -> tuple[float, float]:
     """Peak resident megabytes, and seconds."""
     with tempfile.TemporaryDirectory() as folder:
         write_rows(Path(folder, "rows.jsonl"), rows)
-        command = [sys.executable, "-m", "router", "batch", "rows.jsonl", "--llm", "none", "--quiet"]
+        command = [sys.executable, "-m", "router", "batch", "rows.jsonl", "--call", call, "--llm", "none", "--quiet"]
         started = time.monotonic()
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
             assert process.stdout is not None
@@ -53,10 +53,12 @@ def measure(rows: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("rows", nargs="*", type=int, default=[100_000, 1_000_000])
+    parser.add_argument("--call", choices=("route", "triage", "classify"), default="route")
+    given = parser.parse_args()
     print("| Rows | Peak memory | Time | Rows a second |\n|---:|---:|---:|---:|", flush=True)
     peaks = []
-    for rows in sorted(parser.parse_args().rows):
-        megabytes, seconds = measure(rows)
+    for rows in sorted(given.rows):
+        megabytes, seconds = measure(rows, given.call)
         peaks.append(megabytes)
         print(f"| {rows:,} | {megabytes:.1f} MB | {seconds:.0f} s | {rows / seconds:,.0f} |", flush=True)
     print(f"\nThe largest run took {peaks[-1] / peaks[0]:.2f} times the memory of the smallest.")

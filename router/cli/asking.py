@@ -44,7 +44,7 @@ def _confirmed(decision: Any, keyboard: BinaryIO) -> Any:
     proposal = decision.proposal()
     data = proposal.event()["data"]
     readings = [data, *data["alternatives"]]
-    tell(f'Which did you mean by "{data["title"]}"?' if data.get("title") else "Which did you mean?")
+    tell(f'Which did you mean by "{data["title"]}"?' if "shape" in data else "Which did you mean?")
     for number, reading in enumerate(readings):
         tell(f"  {number}  {_worded(reading)}")
     choices = [str(number) for number in range(len(readings))]
@@ -62,6 +62,6 @@ def _confirmed(decision: Any, keyboard: BinaryIO) -> Any:
 
 
 def _worded(reading: Mapping[str, Any]) -> str:
-    name = reading.get("shape_label") or reading.get("label") or "None of these"
+    name = reading.get("shape_label") or reading.get("title") or reading["label"]
     detail = reading.get("content_mode_label") or reading.get("description")
     return " ".join((f"{name} - {detail}" if detail else name).split())

@@ -158,7 +158,7 @@ def _data(event: object) -> Mapping[str, Any]:
         raise InputError(f"the proposal is from a newer release: this one reads version {VERSION}")
     if version != VERSION:
         raise InputError(f"the proposal's version must be {VERSION}")
-    return event  # type: ignore[no-any-return]
+    return event
 
 
 def _decision(data: Mapping[str, Any]) -> Proposable:

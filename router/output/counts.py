@@ -79,7 +79,7 @@ COUNT_RULES = (
         "unit-in-a-name",
         Strength.FAIR,
         ["suggest seven day trips from Bologna", "eight word problems on fractions"],
-        after="(?:day trips|weekend getaways|word problems|word games|character names) ",
+        after="(?:day trips|weekend \\w+s|word problems|word games|character names) ",
     ),
     Context("habit", Strength.NEVER, ["You suggest three options at a time."], r"^you (?:only |always )?\w+ "),
     Context("compound", Strength.NEVER, ["list 3-ingredient desserts"], after="- "),

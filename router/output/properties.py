@@ -15,7 +15,7 @@ PropertyType = Literal["text", "number", "money", "date", "choice"]
 
 _FIELDS: dict[PropertyType, Words] = {
     "text": Words("""
-        owner, assignee, author, director, location, address, link, url, note, description, contact, source, vendor,
+        owner, assignee, author, director, location, address, link, url, note, description, source, vendor,
         supplier, speaker, caption, hashtags, dependencies, next step, next action, phone number, subject line
     """),
     "number": Words("""
@@ -28,6 +28,7 @@ _FIELDS: dict[PropertyType, Words] = {
 }
 # These give a type to a field that is surely one, but alone they are no sign of a field: "with a budget".
 _HINTS: dict[PropertyType, Words] = {
+    "text": Words("contact, name, title"),
     "number": Words("number, year, age, weight, length, time, rank, total, protein, days"),
     "money": Words("budget, spend, value, rent, pay, rate, balance"),
     "date": Words("day, due, when"),
@@ -38,7 +39,8 @@ _TYPES = {name: kind for kind, names in _HINTS.items() for name in names} | _KNO
 
 FILLER = Words("""
     a, an, the, its, their, one, estimated, approximate, approx, rough, expected, suggested, typical, average, short,
-    brief, current, assigned, exact, exactly, also, actual, likely, respective, corresponding, quick
+    brief, current, assigned, exact, exactly, also, actual, likely, respective, corresponding,
+    quick, own, different
 """)
 QUALIFIER = Words("""
     due, start, end, send, publish, release, target, renewal, notice, delivery, launch, promised, expiry, unit, total,
@@ -46,10 +48,13 @@ QUALIFIER = Words("""
 """)
 NO_FIELD = Words("""
     no, not, i, we, you, my, our, your, me, it, they, them, that, which, who, is, are, be, so, if, but, how, what,
-    why, whether, where, this, these, to, in, at, by, with, than, etc, please, then, make, keep, use, more, other
+    why, whether, where, this, these, to, in, at, by, with, on, under, than, etc, please, then, make, keep, use,
+    more, other
 """)
 FOOD = Words("recipes, recipe, desserts, snacks, bake, baking, smoothies, cookies, bars, sweetened, cake, cakes")
 SHOWING = Words("include, including, give, list, show, showing, add, provide, note, specify, state, mention, assign")
+# A negation, or a verb whose "with" brings no list: "come up with", "help with".
+_NOT_AFTER = ("n't ", *(f" {word} " for word in Words("not, dont, never, up, help, stick, deal, dealing, start, go")))
 _MAX_PROPERTIES = 12
 _MAX_WORDS = 3
 
@@ -58,8 +63,8 @@ _MAX_WORDS = 3
 class FieldRule:
     """A wording that introduces fields. Its group `fields` lists them.
 
-    After an `explicit` one any noun is a field. After the others only the known ones are, unless
-    they are most of the list.
+    After an `explicit` one any noun is a field. After the others, it takes known fields to show
+    that the list is one of fields.
     """
 
     name: str
@@ -83,7 +88,7 @@ FIELD_RULES = (
     FieldRule(
         "named-columns",
         rf"(?:{_COLUMNS}(?: (?:are|should be))? ?:|(?:with|include|add|has|have|use|and) (?:an? |the |these |\d\d? )?"
-        rf"{_COLUMNS}(?: for| of| named| called| like)?(?! (?:on|about|in|to|that)\b)) ?{_FIELD_LIST}",
+        rf"{_COLUMNS}\b(?: for| of| named| called| like)?:?(?! (?:on|about|in|to|that)\b)) ?{_FIELD_LIST}",
         _COLUMNS,
         "a table with columns Date, Platform, Hook",
     ),
@@ -95,8 +100,8 @@ FIELD_RULES = (
     ),
     FieldRule(
         "each-first",
-        rf"(?:each(?: one)? with|for {_EACH}(?: \w+){{0,2}}?[,:]? (?:please )?(?:{SHOWING}|tell me|i want|i need)(?: me)?"
-        rf"|{_EACH}(?: \w+){{0,2}}? (?:(?:should|must|to) (?:have|include|show|list)|needs)):? ?{_FIELD_LIST}",
+        rf"(?:each(?: one)? with|each(?: \w+){{0,2}}? (?:(?:should|must|to) (?:have|include|show|list)|needs)"
+        rf"|for {_EACH}(?: \w+){{0,2}}?[,:]? (?:please )?(?:{SHOWING}|tell|i want|i need)(?: me)?)\b:? ?{_FIELD_LIST}",
         _EACH_WORDS,
         "List 5 hikes. For each one, give the trailhead and distance",
     ),
@@ -131,16 +136,20 @@ def custom_properties(message: Message) -> tuple[CustomProperty, ...]:
         return ()
     found: dict[str, PropertyType] = {}
     for rule in FIELD_RULES:
-        if not rule.needs.isdisjoint(words) and (rule.explicit or not _KNOWN_HEADS.isdisjoint(words)):
+        if not rule.needs.isdisjoint(words) and (rule.explicit or _has_known_field(words)):
             for field in fields(rule, message):
                 found.setdefault(field.name, field.type)
         if found:
             break
-    if not FOOD.isdisjoint(words):
-        found.pop("date", None)
     if not found or wants_prose(message):
         return ()
     return tuple(CustomProperty(name=name, type=kind) for name, kind in list(found.items())[:_MAX_PROPERTIES])
+
+
+def _has_known_field(words: list[str]) -> bool:
+    named = _KNOWN_HEADS.intersection(words)
+    # In a recipe, dates are fruit.
+    return bool(named) and (named != {"dates"} or FOOD.isdisjoint(words))
 
 
 def fields(rule: FieldRule, message: Message) -> Iterator[_Field]:
@@ -148,17 +157,23 @@ def fields(rule: FieldRule, message: Message) -> Iterator[_Field]:
     text = message.folded
     for match in rule.regex.finditer(text):
         start = match.start()
-        if text.count('"', 0, start) % 2 or text.endswith(("not ", "n't ", "dont ", "never ", "without "), 0, start):
+        if text.count('"', 0, start) % 2 or f" {text[max(start - 9, 0) : start]}".endswith(_NOT_AFTER):
             continue
         parts = _parts(match["fields"])
         named = [field for field in map(_field, parts) if field]
         known = [field for field in named if field.known]
-        yield from named if rule.explicit or 2 * len(known) >= max(len(parts), 3) else known
+        leads = bool(known) and _field(parts[0]) == known[0]
+        if rule.explicit or (len(known) >= 2 and 3 * len(known) >= len(parts)) or (leads and len(parts) <= 3):
+            yield from named
+        elif leads or len(parts) <= 3:
+            yield from known
 
 
 def _parts(listed: str) -> list[str]:
     # Options in brackets mark a choice, and their commas do not part fields.
     listed = re.sub(r"\(([^()]*)\)", lambda inner: " =" if re.search("[,/]| or ", inner[1]) else "", listed)
+    if "\n" not in listed and (closed := re.match(r".*? and [^,]*(?=,(?!.* and ))", listed)):
+        listed = closed[0]
     parts = re.split(r"\n\s*(?:[-*•]|\d+[.)])|[,|&+]| and | plus | as well as ", listed)
     return [part for part in parts if part.strip()]
 
@@ -167,7 +182,7 @@ def _field(part: str) -> _Field | None:
     words = re.findall(
         r"[^\W_][\w'/-]*|[$€£]", re.split(r" (?:for|per|so|on each|of each|in a|as a) | each\b", part)[0]
     )
-    while words and (words[0] in FILLER or words[0] == "and"):
+    while words and (words[0] in FILLER or words[:2] in (["sentence", "of"], ["line", "of"]) or words[0] == "of"):
         del words[0]
     if not 0 < len(words) <= _MAX_WORDS or words[-1] in FILLER or not NO_FIELD.isdisjoint(words):
         return None
@@ -177,8 +192,8 @@ def _field(part: str) -> _Field | None:
     name = " ".join(words)
     # "Date of birth" is a date, and so is "birth date".
     head = next((word for word in (name, " ".join(words[-2:]), words[-1]) if word in _TYPES), "")
-    head = words[0] if words[1:2] == ["of"] else head
-    kind = "choice" if "=" in part else _TYPES.get(head, "text")
+    head = words[0] if words[1:2] == ["of"] or words[0] == "date" else head
+    kind = "choice" if "=" in part or name.count("/") > 1 else _TYPES.get(head, "text")
     return _Field(name, kind, name in _KNOWN or (words[-1] in _KNOWN and QUALIFIER.issuperset(words[:-1])))
 
 

@@ -67,7 +67,10 @@ _THROUGH = Words("to, through, thru, till, until")
 _GLUED = re.compile(r"(\d{1,3})(day|night|week|wk|month|year|yr)s?")
 _GLUED_HINT = re.compile(r"[0-9][dnwmy]")
 _TIME_WORDS = frozenset([*_UNITS, *_UNCOUNTED, *_WEEKDAY])
-_BETWEEN_NUMBER_AND_UNIT = Words("full, whole, more, business, working, school, calendar, short, free, straight")
+_BETWEEN_NUMBER_AND_UNIT = Words("""
+    full, whole, more, business, working, school, calendar, short, long, free, straight, spare, quiet, relaxed, slow,
+    lazy, packed, consecutive, extra, busy
+""")
 _OPENS_A_REQUEST = frozenset(phrase.partition(" ")[0] for phrase in Words(LISTING, MAKING, "how, help, can, put"))
 
 
@@ -123,8 +126,12 @@ def _stretches(folded: str, clause: Clause) -> Iterator[tuple[float, int, int, S
     for at in [index for index, word in enumerate(words) if word in _TIME_WORDS or word[0].isdigit()]:
         word = words[at]
         number = ending_at.get(at - (words[at - 1] in _BETWEEN_NUMBER_AND_UNIT)) or _half(words, at)
+        if number and number.value > 1 and word == "weekend":
+            continue  # "Six weekend outings" counts outings.
         if number and word in _UNITS:
             yield _days(number.value, word), number.first, at + 1, HOUR_RULES if _UNITS[word] < 1 else COUNTED_RULES
+        elif word in _PERIODS and words[at + 1 : at + 4] == ["and", "a", "half"]:
+            yield 1.5 * _PERIODS[word], at, at + 4, COUNTED_RULES
         elif word in _UNCOUNTED:
             yield _UNCOUNTED[word][0], at, at + 1, _UNCOUNTED[word][1]
         elif word in _WEEKDAY:

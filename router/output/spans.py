@@ -8,14 +8,14 @@ PLAN = Words("""
     syllabus, budget, menu, trip, vacation, holiday, tour, getaway, challenge, campaign, strategy, timeline,
     timetable, agenda, rota, roster, rotation, split, workout, bootcamp, unit, sprint, retreat, forecast, tracker,
     pattern, cycle, checklist, regimen, diet, goals, okrs, visit, stay, honeymoon, conference, workshop, festival,
-    rhythm, cadence, structure, shifts, habit, meals, chores, posts, content
+    rhythm, cadence, structure, shifts, habit, meals, chores, posts, content, workouts, habits, rounds, duties, tasks
 """)
 MONEY = Words("budget, spend, spending, expenses, costs, cost, pay, income, bills, finances, allowance")
 PERIOD = Words("day, week, wk, fortnight, month, quarter, year")
 TERMS = Words("""
     old, olds, ago, late, early, overdue, behind, notice, warranty, guarantee, contract, lease, mortgage, loan,
     anniversary, reunion, experience, of experience, of age, pregnant, postpartum, sober, clean, running, in a row,
-    trial, free trial, delay, refund, return, younger, older, veteran, shift, shifts, earlier, fixed, away
+    trial, free trial, delay, refund, return, younger, older, veteran, shift, shifts, earlier, fixed, away, leave
 """)
 PAST = Words("""
     been, spent, was, were, had, lost, took, worked, lived, waited, taught, studied, tried, relied, married, haven't,
@@ -59,7 +59,13 @@ COUNTED_RULES = (
         after=rf"(?:(?:a|per|each|every|in a|of the|school|work|working) )?(?:- )?{PERIOD} |weekly |on \w+ off ",
     ),
     Context("interval", Strength.NEVER, ["water them every 3 days", "the baby is 6 months"], "every |aged? |baby is "),
-    Context("day-trips", Strength.NEVER, ["seven day trips from Bologna"], after="trips |getaways "),
+    Context(
+        "term-of-a-deal",
+        Strength.NEVER,
+        ["our 20 year high school reunion"],
+        after=rf"{_ADJECTIVES}(?:reunion|anniversary|contract|mortgage|warranty|lease) ",
+    ),
+    Context("day-trips", Strength.NEVER, ["seven day trips from Bologna"], after="trips "),
     Context(
         "length-of-plan",
         Strength.STRONG,
@@ -85,8 +91,22 @@ COUNTED_RULES = (
 )
 """For a number with a unit."""
 
+_UNREAD = Context("unread-number", Strength.NEVER, ["a $50 day pass"], "NUM ")
+
 SINGLE_RULES = (
+    Context("break", Strength.WEAK, ["a weekend away from Leeds"], after="away from |break "),
     *_NEVER,
+    _UNREAD,
+    Context(
+        "how-often", Strength.NEVER, ["a routine for 4 days per week"], r"(?:days|times|hours|nights|\dx) (?:a|per) "
+    ),
+    Context(
+        "money-per-period",
+        Strength.WEAK,
+        ["I take home 2,900 a month, how do I divide it?"],
+        r"(?:NUM|\d+k) (?:dollars |euros |pounds |rupees )?(?:a|per) ",
+    ),
+    Context("kind-of-person", Strength.NEVER, ["tips for first year students"], after="students |teachers |round "),
     Context(
         "length",
         Strength.FAIR,
@@ -101,7 +121,7 @@ SINGLE_RULES = (
         "stretch",
         Strength.FAIR,
         ["a calendar for the next month", "plan a weekend in Vienna", "a week of dinners"],
-        r"(?:^|(?:in|over|for|within|across|plan|out|spend|spending|have|me|us|write|create|make"
+        r"(?:^|(?:in|over|for|within|across|through|plan|out|spend|spending|have|me|us|write|create|make"
         r"|(?<=month )of|(?<=week )of) )"
         r"(?:an?|the|my|our|this|next) "
         r"(?:(?:next|coming|upcoming|whole|entire|full|first|long|school|fiscal|work|typical|standard) )*",
@@ -131,6 +151,7 @@ SINGLE_RULES = (
 """For a week, weekend, month, quarter or year with no number."""
 
 DAY_RULES = (
+    _UNREAD,
     Context("daily-rate", Strength.NEVER, ["clean one room a day"], r"(?:each|every|per|by|(?:\w+s|room|NUM|hour) a) "),
     Context("other-day", Strength.NEVER, ["the day before my exam"], after="(?:- )?(?:by|to|before|after|NUM) "),
     Context(
@@ -150,6 +171,13 @@ CYCLE_RULES = (
         Strength.WEAK,
         ["a weekly lunch menu", "annual budget for a shelter"],
         after=rf"{_ADJECTIVES}(?!conference|workshop|festival|retreat|agenda|trip)(?:{PLAN}|{MONEY}) ",
+    ),
+    Context(
+        "cycle-as-heading",
+        Strength.FAINT,
+        ["weekly front desk cover"],
+        "^(?:an? )?",
+        rf"(?!{_ADJECTIVES}(?:meeting|newsletter|report|review|update|session|email|call)s? )",
     ),
 )
 """For "weekly", "monthly" and the like."""

@@ -70,7 +70,18 @@ _COLLECTION = r"(?:(?:an?|the) )?(?:\w+ )?(?:list|listing|set|bunch|handful|coll
 _PAUSE = re.compile(r"[,;:(\n]| [-–]|--|[—，、：（；]")
 _FORM_OF_ANSWER = Words("please, thanks, pls")
 _JOINER = Words("and, or, vs")
+_NOT_A_THING = Words(_JOINER, PREPOSITION, "to, of, it, them, how, what, where, which, when, why, if, whether, sure")
+_BEFORE_A_GERUND = Words(PREPOSITION - {"about", "on"}, "when, while")
+_FRONTED = Words("for, in, as, with, without, given, using, based, assuming, if, since, after, before, considering")
 _SHORTEST = 2
+_ADJECTIVE = Words("""
+    short, long, brief, simple, quick, easy, detailed, catchy, fun, funny, friendly, warm, formal, professional,
+    creative, unique, clear, concise, cheap, healthy, small, new, good, engaging, comprehensive, polite, practical
+""")
+_PARTICIPLE = Words("stuck, set, made, written, built, held, found, working, looking, going, living, moving")
+_VAGUE = Words("help, get, make, go, keep, deal, come, put, turn, ask, take, give, be, look, send, apply, prepare, use")
+_POINTING = Words("it, that, this, them, those, these, one, me")
+_COUNTING = Words(NUMBER_WORDS, "a, some, few, bunch, more, list, plan, ideas, what, how")
 
 
 class Form(Enum):
@@ -93,6 +104,19 @@ class Subject(NamedTuple):
 
 def find_subject(clause: Clause) -> Subject:
     """Skip the words that only ask: "could you give me", "how do I"."""
+    if clause.words[0] in _FRONTED and (at := _after_comma(clause)):
+        subject = _opened(clause.part(at))
+        return subject._replace(first=at + subject.first)
+    return _opened(clause)
+
+
+def _after_comma(clause: Clause) -> int:
+    """Where the main clause starts in "For a class of 30, plan a quiz"."""
+    tokens = clause.tokens
+    return next((at for at in range(2, len(tokens) - 2) if tokens[0].string[tokens[at - 1].end()] == ","), 0)
+
+
+def _opened(clause: Clause) -> Subject:
     opening = _opening().match(clause.text + " ")
     assert opening  # Every part of the pattern is optional.
     words, first = clause.words, opening[0].count(" ")
@@ -158,12 +182,6 @@ def _before_pause(text: str, clause: Clause, first: int) -> int:
     return len(words)
 
 
-_ADJECTIVE = Words("""
-    short, long, brief, simple, quick, easy, detailed, catchy, fun, funny, friendly, warm, formal, professional,
-    creative, unique, clear, concise, cheap, healthy, small, new, good, engaging, comprehensive, polite, practical
-""")
-
-
 def _continues_list(text: str, clause: Clause, at: int) -> bool:
     if clause.words[at] in SUBORDINATOR or clause.words[at] in PREPOSITION or clause.words[at] in ("no", "NUM"):
         return False
@@ -178,26 +196,20 @@ def _finished(words: list[str], first: int, end: int) -> int:
     """Step back over words that cannot end a phrase: "for the", "for dealing", "to help"."""
     while end > first:
         last, before = words[end - 1], words[end - 2] if end - first > 1 else ""
-        governs = end < len(words) and (words[end] in PREPOSITION or words[end] in ("to", "who", "which", "that"))
-        gerund = last.endswith("ing") and (before in PREPOSITION or before in ("when", "while"))
+        governs = end < len(words) and (words[end] in PREPOSITION or words[end] in ("to", "who"))
+        gerund = last.endswith("ing") and before in _BEFORE_A_GERUND
         participle = last.endswith("ed") and len(last) > 5 and not last.endswith("eed") and before not in DETERMINER
-        hanging = (governs and (gerund or participle)) or (before == "to" and last in _VAGUE)
+        bare_verb = before == "to" and last in _VAGUE and words[end : end + 1] not in (["when"], ["if"], ["while"])
+        hanging = bare_verb or (governs and (gerund or participle or last in _PARTICIPLE))
         if last not in UNFINISHED and not hanging:
             break
         end -= 1
     return end
 
 
-_VAGUE = Words("help, get, make, go, keep, deal, come, put, turn, ask, take, give, be, look, send, apply, prepare, use")
-
-
 def is_vague(words: list[str]) -> bool:
     """Whether these words only point back at an earlier sentence: "fix that", "give me 5"."""
     return len(words) <= 3 and (words[-1] in _POINTING or _COUNTING.issuperset(words))
-
-
-_POINTING = Words("it, that, this, them, those, these, one, me")
-_COUNTING = Words(NUMBER_WORDS, "a, some, few, bunch, more, list, plan, ideas, what, how")
 
 
 def _printable(text: str) -> str:
@@ -224,10 +236,11 @@ def _rest_of_list() -> re.Pattern[str]:
 
 @cache
 def _opening() -> re.Pattern[str]:
-    not_alone = rf"(?!{Words(_JOINER, PREPOSITION, 'to, of, it, them, how, what, where, which, when, why, if, sure')} )"
+    not_alone = rf"(?!{_NOT_A_THING} |(?<=give )(?:my|our|this|each) )"
+    what_is_a = r"what(?:'s| is| would be)(?= (?:an?|some) )"
     return re.compile(
         rf"(?:{POLITE} )*(?:(?:(?:tell|show|teach) (?:me|us) |explain |describe |outline )?(?P<how>{HOW_TO} )"
         rf"|(?P<wish>{WISHING} (?!with ))?"
-        rf"(?:(?>(?:(?P<hands>{HANDING_OVER}|what(?:'s| is| would be)(?= (?:an?|some) ))|(?P<makes>{MAKING})) (?:me |us )?)"
+        rf"(?:(?>(?:(?P<hands>{HANDING_OVER}|{what_is_a})|(?P<makes>{MAKING})) (?:me |us )?)"
         rf"{not_alone}(?:{_COLLECTION})?(?:(?:exactly|at least) (?=NUM))?)?)"
     )

@@ -3,12 +3,15 @@
 from router.output.request import Request
 from router.output.subject import ARTICLE, Form, find_subject, is_vague, phrase
 from router.text.message import Message
+from router.text.words import Words
 
 UNTITLED = "Untitled"
 _TITLE_CHARACTERS = 68
 _SENTENCE_CHARACTERS = 240
 # "A few ideas" and "a week in Rome" need their article.
-_KEEPS_ARTICLE = frozenset(["few", "couple", "dozen", "hundred", "lot", "day", "week", "weekend", "month", "year"])
+_KEEPS_ARTICLE = Words("few, couple, dozen, hundred, lot, day, week, weekend, fortnight, month, year")
+_CASTING = Words("you, you're, your, act, imagine, pretend, hi, hello, hey")
+_ASKING = Words("what, what's, which, who, where, when, why, how, is, are, do, does, can, could, should, would, will")
 
 
 def title(message: Message, request: Request) -> str:
@@ -17,8 +20,9 @@ def title(message: Message, request: Request) -> str:
     if not clause.words:
         return UNTITLED
     subject = find_subject(clause)
-    if is_vague(clause.words[subject.first :]) and message.clauses:
-        clause = max(clause, message.clauses[0], key=lambda part: len(part.words))
+    if is_vague(clause.words[subject.first :]):
+        told = [c for c in message.clauses if c.sentence < clause.sentence and c.words[0] not in _CASTING]
+        clause = next((c for c in told if not is_vague(c.words)), clause)
         subject = find_subject(clause)
     first, words = subject.first, clause.words
     if words[first] in ARTICLE and first + 1 < len(words) and words[first + 1] not in _KEEPS_ARTICLE:
@@ -28,8 +32,8 @@ def title(message: Message, request: Request) -> str:
         return f"How to {text}"
     if subject.verb == "compare":
         return f"Comparison of {phrase(message.request, clause, subject.first, _TITLE_CHARACTERS - 10)}"
-    whole_question = subject.form is Form.OTHER and clause.asks and text.lower().endswith(clause.tokens[-1][0])
-    return capitalised(text) + "?" * whole_question or UNTITLED
+    asks = subject.form is Form.OTHER and clause.asks and words[first] in _ASKING and not text.endswith("…")
+    return capitalised(text) + "?" * asks or UNTITLED
 
 
 def sentence(message: Message, request: Request) -> str:
@@ -37,7 +41,8 @@ def sentence(message: Message, request: Request) -> str:
     tokens = request.clause.tokens
     if not tokens:
         return ""
-    text = message.request[tokens[0].start() : tokens[-1].end()]
+    end = tokens[-1].end()
+    text = message.request[tokens[0].start() : end + message.folded.startswith("?", end)]
     return text if len(text) <= _SENTENCE_CHARACTERS else text[:_SENTENCE_CHARACTERS].rsplit(" ", 1)[0]
 
 

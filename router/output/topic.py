@@ -42,13 +42,13 @@ PLAIN_MODIFIER = Words("""
     project, daily, weekly, monthly, annual, day, week, month, year, travel, study, to, do, best, NUM
 """)
 # "Ideas for a party" are about the party, as "a plan for a party" is.
-GENERIC = Words("ideas, options, tips, ways, suggestions, things, recommendations, strategies")
+GENERIC = Words("ideas, options, tips, ways, suggestions, things, recommendations, strategies, topics")
 TELLING = Words("explain, discuss, summarize, summarise, rewrite, analyze, analyse, review, evaluate, assess, ask")
 NOT_A_NOUN_PHRASE = Words("""
     i, we, you, he, she, it, they, i'm, we're, i've, we've, i'd, it's, you're, there, there's, here, here's, is, are,
     was, were, am, be, has, have, had, do, does, did, can, could, should, would, will, must, what, what's, which, who,
     how, why, where, when, not, no, don't, can't, won't, isn't, doesn't, need, needs, want, wants, keeps, got, help,
-    act, imagine, pretend, this, that, these, those, them, me, us, if, hi, hello, thanks, ok
+    act, imagine, pretend, assume, whether, give, this, that, these, those, them, me, us, if, hi, hello, thanks, ok
 """)
 FOREIGN = Words("""
     de, la, el, los, las, una, un, para, por, que, con, del, le, les, des, une, pour, avec, du, et, der, die, das,
@@ -63,8 +63,21 @@ _ADDRESSED = {"my": "your", "our": "your", "myself": "yourself", "ourselves": "y
 _ADDRESSED |= {"i am": "you are", "i was": "you were", "we're": "you're", "i've": "you've", "we've": "you've"}
 _ADDRESSED |= {"i'll": "you'll", "we'll": "you'll", "i'd": "you'd", "we'd": "you'd", "mine": "yours"}
 _ADDRESSED |= dict.fromkeys(["i", "we", "me", "us"], "you")
+_BEFORE_A_NUMBER = Words(DETERMINER, NUMBER_WORDS, "top, best, grade, year")
 _CHARACTERS = 56
 _QUOTED_CHARACTERS = 68
+_COUNTING = Words(DETERMINER, NUMBER_WORDS - {"one"}, "top, few, of, to, or")
+_NOT_IN_A_NAME = Words(NOT_PLURAL, "most, best, good, great, NUM")
+_COMMON_OPENERS = Words(
+    PLAIN_MODIFIER,
+    LAYOUT,
+    PROSE,
+    NUMBER_WORDS,
+    """
+    top, ideas, fun, easy, cheap, healthy, my, our, birthday, wedding, party, gift, meal, dinner, lunch, workout,
+    home, team, sales, content, social, family, kid, office, school, new, small, morning, weekend, book, product
+""",
+)
 
 
 class Topic(NamedTuple):
@@ -104,9 +117,12 @@ def read_topic(request: str, title: str) -> Topic:
         return _task(_spoken(text, clause, first))
     if form is Form.THING and words[0] not in NOT_A_NOUN_PHRASE - {"this", "these"}:
         return _thing(text, clause, first, verb)
-    said = phrase(text, clause, 0, _QUOTED_CHARACTERS)
-    whole = phrase_end(text, clause, 0, _QUOTED_CHARACTERS)[0] == len(clause.words)
-    return _quoted(capitalised(said if whole or said.endswith("…") else f"{said}…"))
+    said = capitalised(phrase(text, clause, 0, _QUOTED_CHARACTERS)).removesuffix("…")
+    end, whole = phrase_end(text, clause, 0, _QUOTED_CHARACTERS)
+    cut = (
+        not whole or end < len(clause.words) or clause.tokens[-1].end() - clause.tokens[0].start() > 2 * len(said) + 20
+    )
+    return _quoted(said + ("…" if cut else "?" * clause.asks))
 
 
 def _quoted(words: str) -> Topic:
@@ -123,6 +139,8 @@ def _bare_form(words: list[str]) -> Form:
     if words[1] in DETERMINER - {"each", "every", "this"} and words[0] not in NUMBER_WORDS:
         # Probably an order with a verb that is not listed: "digitize my photos".
         return Form.OTHER if words[0].endswith(("ing", "ed", "s")) or words[1] in ("me", "us") else Form.TASK
+    if words[1] in ("up", "out", "down") or (words[1] in NUMBER_WORDS and words[0] not in _BEFORE_A_NUMBER):
+        return Form.OTHER
     main = takewhile(lambda word: word not in ("that", "which", "who"), words)
     return Form.THING if NOT_A_NOUN_PHRASE.isdisjoint(main) else Form.OTHER
 
@@ -138,13 +156,18 @@ def _thing(text: str, clause: Clause, first: int, verb: str) -> Topic:
     words = clause.words
     end = phrase_end(text, clause, first, _CHARACTERS)[0]
     noun = first
-    while noun < end - 1 and (words[noun] in DETERMINER or words[noun] in NUMBER_WORDS or words[noun] in _COUNTING):
+    while noun < end - 1 and words[noun] in _COUNTING:
         noun += 1
     link = next((at for at in range(noun + 1, end) if _ends_noun(text, clause, at)), end)
-    head, whole = words[link - 1], _spoken(text, clause, first)
+    head, whole = words[link - 1], _spoken(text, clause, first).removeprefix("some ")
     short = _spoken(text, clause.part(0, link), first)
 
-    if (head in PROSE or head in LAYOUT) and noun == first and not head.endswith("s"):
+    if (
+        (head in PROSE or head in LAYOUT)
+        and noun == first
+        and words[first] != "one"
+        and not head.endswith(("s", "copy"))
+    ):
         whole, short = _with_article(whole), _with_article(short)
 
     if verb == "compare" or "vs" in words[first:end]:
@@ -170,16 +193,11 @@ def _thing(text: str, clause: Clause, first: int, verb: str) -> Topic:
         return topic
     start = max([noun, link - 4, *(at + 1 for at in range(noun, link - 1) if words[at] in _NOT_IN_A_NAME)])
     entries = _spoken(text, clause.part(0, link), start)
-    things = whole
+    entries, things = "ideas" if entries.lower() in ("things", "ways") else entries, whole
     if head in _TITLED or words[link - 2 : link] == ["blog", "posts"]:
         titles = f"{_TITLED.get(head, 'post')} titles"
         entries, things = (re.sub(rf"\b{head}\b", titles, part, count=1, flags=re.I) for part in (entries, whole))
-    things = re.sub(r"^some ", "", things)
     return topic._replace(entries=entries, pieces=entries if head in PUBLISHED else "", things=things, options=things)
-
-
-_COUNTING = Words("top, few, of, to, or")
-_NOT_IN_A_NAME = Words(NOT_PLURAL, "most, best, good, great, NUM")
 
 
 def _ends_noun(text: str, clause: Clause, at: int) -> bool:
@@ -217,23 +235,12 @@ def _spoken(text: str, clause: Clause, first: int) -> str:
     common = word in _COMMON_OPENERS or re.search("(?:ing|ly|ful|ive|tion|ment|[^aeiu']s|[^l]es)$", word)
     if word in ARTICLE or (first == 0 and common and said[1:2].islower() and not said.partition(" ")[2][:1].isupper()):
         said = said[:1].lower() + said[1:]
+    # A capital "I" after a capitalised word is a numeral: "World War I".
+    person = rf"(?<![\w/-])(?!(?-i:US|ME)\b)({Words(*_ADDRESSED)})(?![\w'/-]|\.\w)"
+    kept = r"""["“][^"”]*["”]|(?-i:\b[A-Z]\w+ I)(?= (?:and|for|in|to|with)\b|$)"""
     return re.sub(
-        rf"""["“][^"”]*["”]|(?<![\w/-])(?!(?-i:US|ME)\b)({Words(*_ADDRESSED)})(?![\w'/-]|\.\w)""".replace(
-            "'m|", "['’]m|"
-        ),
-        lambda match: _ADDRESSED[match[1].lower().replace("’", "'")] if match[1] else match[0],
-        said,
-        flags=re.I | re.A,
+        f"{kept}|{person}",
+        lambda match: _ADDRESSED.get(match[1].lower(), match[1]) if match[1] else match[0],
+        said.replace("’", "'"),
+        flags=re.I,
     )
-
-
-_COMMON_OPENERS = Words(
-    PLAIN_MODIFIER,
-    LAYOUT,
-    PROSE,
-    NUMBER_WORDS,
-    """
-    top, ideas, fun, easy, cheap, healthy, my, our, birthday, wedding, party, gift, meal, dinner, lunch, workout,
-    home, team, sales, content, social, family, kid, office, school, new, small, morning, weekend, book, product
-""",
-)

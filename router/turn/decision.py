@@ -36,7 +36,7 @@ class Turn(Proposable, subject="turn"):
 
     def _options(self) -> list[Option]:
         remote = {a.kind for a in self.alternatives if a.kind is Kind.STATUS and a.confidence < _WORTH_OFFERING}
-        options = []
+        options: list[Option] = []
         for kind, action_type in self._readings().items():
             if kind not in remote:
                 words = wording(kind, action_type)

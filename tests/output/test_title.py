@@ -1,0 +1,53 @@
+import pytest
+
+from router import Router
+
+router = Router()
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Write 10 blogs on AI safety", "10 blogs on AI safety"),
+        ("could you please give me a list of gift ideas for my dad?", "Gift ideas for my dad"),
+        ("Plan a 5-day trip to Japan. We like food.", "5-day trip to Japan"),
+        ("What are some quiet beaches near Lisbon?", "Quiet beaches near Lisbon"),
+        ("how do I repot a fern", "How to repot a fern"),
+        ("I want to learn C++", "Learn C++"),
+        ("compare Notion and Asana", "Comparison of Notion and Asana"),
+        ("Should I rent or buy?", "Should I rent or buy?"),
+        ("Write a short, friendly note to my neighbour, no emojis", "Short, friendly note to my neighbour"),
+        ("sort, scan and label old photos", "Sort, scan and label old photos"),
+        ("Make a $2,000 budget (monthly) for a student", "$2,000 budget"),
+        ("Draft a launch plan for [PRODUCT]", "Launch plan for [PRODUCT]"),
+        ("iPhone tips", "iPhone tips"),
+        ("plan a week in Crete", "A week in Crete"),
+        ("For a class of 30, create a quiz on volcanoes", "Quiz on volcanoes"),
+        ("Our gutters keep overflowing. How do we fix that?", "Our gutters keep overflowing"),
+        (
+            "Write a blog post about composting that explains why a small city flat is no obstacle to it",
+            "Blog post about composting",
+        ),
+        (
+            "Suggest team activities for a remote company with a great many employees in eleven different time zones",
+            "Team activities for a remote company with a great many employees",
+        ),
+        ("京都の3日間の旅程", "京都の3日間の旅程"),
+        ("", "Untitled"),
+        ("?!", "Untitled"),
+    ],
+)
+def test_the_title_names_the_result_and_ends_with_a_phrase(text, title):
+    assert router.classify_sync(text).title == title
+
+
+@pytest.mark.parametrize("text", ["x" * 5000, "barn " * 999, "旅" * 999, f'write "{"la " * 99}"'], ids=lambda t: t[:8])
+def test_words_with_no_place_to_stop_are_visibly_cut(text):
+    output = router.classify_sync(text)
+    assert len(output.title) <= 80
+    assert "…" in output.title
+    assert len(output.request) <= 240
+
+
+def test_a_title_holds_no_control_codes():
+    assert router.classify_sync("list red\x1b\u202e\tfruits").title == "Red fruits"

@@ -1,0 +1,77 @@
+import pytest
+
+from router import Gate, InputError, Intent, Output, Proposal, Router, Rule, Shape, Turn
+
+router = Router()
+TWO_READINGS = "Write 10 blogs for my site"
+
+
+def test_choosing_an_alternative_gives_a_whole_decision():
+    output = router.classify_sync(TWO_READINGS, tag="job-7")
+    assert (output.ambiguous, output.needs_confirmation) == (True, True)
+    final = Proposal.from_event(output.proposal().event()).confirm(1)
+    assert (final.shape, final.content_mode, final.scheduler, final.groups) == ("project", False, "DAG", "Work stages")
+    assert (final.source, final.confidence, final.confident) == ("user", 1.0, True)
+    assert (final.ambiguous, final.needs_confirmation) == (False, False)
+    assert final.scores == output.scores | {"shape": 1.0, "content_mode": 1.0}
+    assert (final.tag, final.item_count, final.title, final.intent) == ("job-7", 10, output.title, output.intent)
+    assert final.alternatives[0].model_dump() == {"shape": "checklist", "content_mode": True, "confidence": 0.0}
+    assert Output.model_validate_json(final.model_dump_json()) == final
+
+
+@pytest.mark.parametrize("intent", Intent)
+@pytest.mark.parametrize(
+    "pins",
+    [{}, {"content_mode": True}, {"shape": "routine"}, {"shape": "budget"}, {"shapes": ["itinerary", "curriculum"]}],
+)
+def test_every_choice_keeps_the_pins_and_can_be_proposed_again(intent, pins):
+    proposal = Proposal.from_event(router.classify_sync(TWO_READINGS, intent=intent, **pins).proposal().event())
+    for choice, reading in enumerate(proposal.readings):
+        final = proposal.confirm(choice)
+        assert reading == {"shape": final.shape, "content_mode": final.content_mode}
+        assert final.shape in pins.get("shapes", [pins["shape"]] if "shape" in pins else list(Shape))
+        assert final.content_mode == pins.get("content_mode", final.content_mode)
+        assert Proposal.from_event(final.proposal().event()).readings[0] == reading
+
+
+@pytest.mark.parametrize("choice", [-1, 4, 10**5000, True, False, 1.0, "1", None], ids=type)
+def test_a_choice_out_of_range_is_refused(choice):
+    with pytest.raises(InputError, match="choice"):
+        router.classify_sync(TWO_READINGS).proposal().confirm(choice)
+
+
+@pytest.mark.parametrize("text", ["add a logout button", "fix the crash on login", "deploy to staging"])
+def test_the_first_alternative_to_work_changes_nothing(text):
+    proposal = router.triage_sync(text).proposal()
+    assert proposal.event()["data"]["alternatives"][0]["label"] == "Just answer, change nothing"
+    final = proposal.confirm(1)
+    assert (final.kind, final.action_type, final.handling, final.scores) == ("question", None, "answer", {"kind": 1.0})
+    assert Turn.model_validate_json(final.model_dump_json()) == final
+
+
+def test_confirming_unsure_work_lets_it_start():
+    turn = Router(gate=Gate(turn=1.0)).triage_sync("add a logout button")
+    assert (turn.handling, turn.needs_confirmation) == ("answer", True)
+    assert turn.proposal().confirm(0).handling == "work"
+
+
+def test_a_repost_stays_one_only_as_a_question():
+    proposal = Router(rules=[Rule("again", "as I asked", reposted=True)]).triage_sync("as I asked, why?").proposal()
+    work = proposal.confirm([reading["kind"] for reading in proposal.readings].index("action"))
+    assert (proposal.confirm(0).handling, work.handling, work.reposted) == ("recall", "work", False)
+    assert work.action_type is not None
+
+
+@pytest.mark.parametrize(("ask", "expected"), [("unsure", [0, 0, 0, 1]), ("always", [0, 1, 1, 1]), ("never", [0] * 4)])
+def test_the_ask_policy_holds_per_router_and_per_call(ask, expected):
+    def asked(router, **policy):
+        decisions = [
+            router.triage_sync("hello", **policy),
+            router.triage_sync("add a logout button", **policy),
+            router.classify_sync("dinners", output_as="list", **policy),
+            router.classify_sync(TWO_READINGS, **policy),
+        ]
+        return [decision.needs_confirmation for decision in decisions]
+
+    assert asked(Router(ask=ask)) == expected
+    assert asked(Router(ask="never" if ask == "always" else "always"), ask=ask) == expected

@@ -108,7 +108,7 @@ def report(subject: Subject, rows: Sequence[Labelled], results: Sequence[Result]
     print(f"\n## {TITLES[subject.name]}: {len(rows):,} rows\n")
     for name, cells in table.items():
         print(f"| {name:<34} | {' | '.join(f'{cell:>15}' for cell in cells)} |")
-    shipped = figures.settling([gate.decide(row, gate.threshold) for row in scored], gate.threshold)
+    shipped = figures.settling([gate.decide(row) for row in scored], gate.threshold)
     print(
         f"\nAt its shipped gate of {gate.threshold:g}, this router settles {percent(shipped.share)} "
         f"at {percent(shipped.precision.share)} right ({fraction(shipped.precision)})."

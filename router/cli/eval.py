@@ -51,11 +51,7 @@ def evaluate(
     floors = parse_floors(min_accuracy or ())
     if html:
         _check_destination(html, [*files, *filter(None, [taxonomy])])
-    own_labels = None
-    if taxonomy:
-        from router.taxonomy import Taxonomy
-
-        own_labels = Taxonomy.load(taxonomy)
+    own_labels = options.load_taxonomy(taxonomy) if taxonomy else None
     router = options.build_router(
         llm=llm,
         base_url=base_url,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import floor, sqrt
 
 from router.evaluation.report import Calibration, SetReport, Settling
-from router.evaluation.wording import fraction, percent
+from router.evaluation.wording import fraction, percent, threshold_of
 
 _WIDTH, _HEIGHT = 460, 330
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 442, 18, 282
@@ -61,7 +61,7 @@ def reliability_diagram(calibration: Calibration) -> str:
 
 def precision_curve(part: SetReport) -> str:
     gate, target = part.settled, part.target
-    lowest = min(target.precision, *(_position(point)[1] for point in part.curve))
+    lowest = min(target.precision, *(_position(point)[1] for point in (*part.curve, gate) if point.precision.rows))
     plot = _Plot(max(floor((lowest - 0.005) * 20) / 20, 0))
     points = sorted(map(_position, part.curve))
     marks = [
@@ -78,7 +78,7 @@ def precision_curve(part: SetReport) -> str:
             plot.line("gate", [(x, plot.low), (x, y)]),
             plot.dot("gate", x, y, 5, _tip("The gate", gate)),
             f'<text class="gate" x="{plot.x(x) + side}" y="{_BOTTOM - 8}" text-anchor="{anchor}">'
-            f"gate {gate.threshold:g}</text>",
+            f"gate {threshold_of(gate)}</text>",
         ]
     return plot.svg("Precision against the share settled", "Share settled locally", "Precision", marks)
 
@@ -88,4 +88,4 @@ def _position(point: Settling) -> tuple[float, float]:
 
 
 def _tip(name: str, point: Settling) -> str:
-    return f"{name} {point.threshold:g}: {percent(point.share)} settled, {percent(point.precision.share)} right"
+    return f"{name} {threshold_of(point)}: {percent(point.share)} settled, {percent(point.precision.share)} right"

@@ -5,10 +5,12 @@ from typing import Any
 
 from router.api import Router
 from router.cascade.rules import Rule
+from router.errors import InputError
 from router.evaluation.labelled import Labelled
 from router.evaluation.outcome import Outcome
 from router.evaluation.rules import built_in
-from router.evaluation.subjects import OUTPUT, TURN, Subject
+from router.evaluation.subjects import OUTPUT, TURN, Subject, choice_among
+from router.taxonomy.fitted import Taxonomy
 
 
 def _local(router: Router, **changes: Any) -> Router:
@@ -27,7 +29,8 @@ class BuiltIn:
         self._router = router
         self._gated: dict[float, Router] = {}
 
-    def decide(self, row: Labelled, threshold: float) -> Outcome:
+    def decide(self, row: Labelled, threshold: float | None = None) -> Outcome:
+        threshold = self.threshold if threshold is None else threshold
         if threshold not in self._gated:
             gate = replace(self._router.gate, **{self.subject.name: threshold})
             self._gated[threshold] = _local(self._router, gate=gate)
@@ -35,8 +38,33 @@ class BuiltIn:
         return Outcome.of(row, call(**{**row.call, "escalate": "never"}))
 
 
-Decider = BuiltIn
+class Custom:
+    """Choices among a taxonomy's labels."""
+
+    def __init__(self, router: Router, taxonomy: Taxonomy) -> None:
+        self.subject = choice_among(taxonomy.labels, taxonomy._options.precision)
+        self.threshold = taxonomy._certainty.threshold
+        self.rules = [Rule(label, "", label=label) for label in taxonomy._definition.patterns]
+        self.arguments = {"taxonomy": taxonomy}
+        self._router, self._taxonomy = _local(router), taxonomy
+
+    def decide(self, row: Labelled, threshold: float | None = None) -> Outcome:
+        taxonomy = self._taxonomy
+        if threshold is not None:
+            # What fitting again with this threshold would give. `copy` would load the model and encoder anew.
+            gate = replace(taxonomy._certainty, threshold=threshold, outside_threshold=threshold)
+            taxonomy = object.__new__(Taxonomy)
+            vars(taxonomy).update(vars(self._taxonomy), _certainty=gate)
+        call: dict[str, Any] = {**row.call, "escalate": "never"}
+        return Outcome.of(row, self._router.choose_sync(taxonomy, **call))
 
 
-def deciders_for(router: Router, taxonomy: Any) -> list[Decider]:
-    return [BuiltIn(router, TURN), BuiltIn(router, OUTPUT)]
+Decider = BuiltIn | Custom
+
+
+def deciders_for(router: Router, taxonomy: Taxonomy | None) -> list[Decider]:
+    if taxonomy is None:
+        return [BuiltIn(router, TURN), BuiltIn(router, OUTPUT)]
+    if not isinstance(taxonomy, Taxonomy):
+        raise InputError(f"taxonomy must be a Taxonomy, not {type(taxonomy).__name__}; Taxonomy.load reads a file")
+    return [Custom(router, taxonomy)]

@@ -52,7 +52,7 @@ def by_source(outcomes: Sequence[Outcome]) -> dict[str, Score]:
     return {source: score(grouped[source]) for source in sorted(grouped)}
 
 
-def settling(local: Sequence[Outcome], threshold: float) -> Settling:
+def settling(local: Sequence[Outcome], threshold: float | None) -> Settling:
     scored = [outcome for outcome in local if outcome.right is not None]
     precision = score(outcome.right for outcome in scored if outcome.decision.confident)
     return Settling(threshold=threshold, share=precision.rows / (len(scored) or 1), precision=precision)

@@ -31,7 +31,8 @@ class LabelScore(Frozen):
 class Settling(Frozen):
     """What the local tiers settle at one threshold, and how much of that is right."""
 
-    threshold: float
+    threshold: float | None
+    """None for a taxonomy whose fit found no threshold, so that only its rules settle."""
     share: float
     precision: Score
 

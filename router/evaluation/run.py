@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from router.api import Router
 from router.errors import FixtureMiss, InputError
@@ -19,10 +18,8 @@ from router.evaluation.rules import rule_scores
 from router.evaluation.subjects import Subject
 from router.files.rows import field_name
 from router.files.text import FilePath, name_of
+from router.taxonomy.fitted import Taxonomy
 from router.text.content import encodable
-
-if TYPE_CHECKING:
-    from router.taxonomy import Taxonomy
 
 _ROW_TEXT = ("text", "history", "page")
 _PROBLEMS_QUOTED = 3
@@ -40,7 +37,7 @@ class _Decided:
 async def evaluate(
     router: Router,
     *files: FilePath,
-    taxonomy: "Taxonomy | None" = None,
+    taxonomy: Taxonomy | None = None,
     precision: float | None = None,
     baseline: str | None = None,
     by: str | None = None,
@@ -119,9 +116,7 @@ async def _decide(
             else:
                 part, outcome = parts[row.subject], Outcome.of(row, decision)
                 part.final.append(outcome)
-                part.local.append(
-                    part.decider.decide(row, part.decider.threshold) if was_escalated(decision) else outcome
-                )
+                part.local.append(part.decider.decide(row) if was_escalated(decision) else outcome)
             if on_progress:
                 on_progress(done, len(rows))
     return refused

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from router.cascade.decision import Source
 from router.classifier.calibration import lower_bound
 from router.evaluation.labelled import Labelled
 from router.evaluation.outcome import Outcome
@@ -59,11 +60,11 @@ def _spans(row: Labelled, decide: Decide) -> Iterator[_Span]:
     def at(step: int) -> Outcome:
         return decide(row, step / _STEPS)
 
-    first, strictest = 0, _basis(at(_STEPS))
+    first = 0
     while first <= _STEPS:
         outcome, last = at(first), _STEPS
         passing = _step_of(outcome.decision.confidence)
-        if _basis(outcome) != strictest:
+        if outcome.decision.source is Source.RULES and _basis(outcome) != _basis(at(_STEPS)):
             last = _last_with(_basis(outcome), at, first, likely=passing)
         if outcome.decision.confident and passing >= first:
             yield _Span(first, min(last, passing), bool(outcome.right))

@@ -7,7 +7,7 @@ from router.evaluation.report import Comparison, Escalation, Miss, Report, Score
 from router.evaluation.subjects import spelt
 
 TITLES = {"turn": "Turns", "output": "Outputs", "choice": "Choices"}
-_SETTINGS = {"turn": "ROUTER_GATE_TURN=", "output": "ROUTER_GATE_OUTPUT=", "choice": "--threshold "}
+_SETTINGS = {"turn": "ROUTER_GATE_TURN=", "output": "ROUTER_GATE_OUTPUT=", "choice": "router fit --threshold "}
 # Beyond this many values a matrix is unreadable, and its largest cells say more.
 _LARGEST_MATRIX = 16
 _CONFUSIONS = 15
@@ -45,6 +45,10 @@ def decimal(number: float | None) -> str:
     return "-" if number is None else f"{number:.3f}"
 
 
+def threshold_of(point: Settling) -> str:
+    return "(none)" if point.threshold is None else f"{point.threshold:g}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -63,7 +67,7 @@ def headlines(part: SetReport) -> list[tuple[str, str, str]]:
         (
             "Settled locally",
             percent(settled.share),
-            f"{counted(settled.precision.rows, 'row')} at the gate of {settled.threshold:g}",
+            f"{counted(settled.precision.rows, 'row')} at gate {threshold_of(settled)}",
         ),
         ("Precision", percent(settled.precision.share), f"{fraction(settled.precision)} of those settled"),
         ("Calibration error", decimal(part.calibration.error), "of the local confidence"),
@@ -81,7 +85,7 @@ def advice(name: str, part: SetReport) -> list[str]:
 
     def promise(point: Settling) -> str:
         share, precision = percent(point.share), percent(point.precision.share)
-        return f"{_SETTINGS[name]}{point.threshold:g} settles {share} at {precision} ({fraction(point.precision)})."
+        return f"{_SETTINGS[name]}{threshold_of(point)} settles {share} at {precision} ({fraction(point.precision)})."
 
     assured = promise(target.assured) if target.assured else "no threshold, on these rows."
     return [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from router.output.decision import CustomProperty
@@ -56,6 +57,7 @@ SHOWING = Words("include, including, give, list, show, showing, add, provide, no
 # A negation, or a verb whose "with" brings no list: "come up with", "help with".
 _NOT_AFTER = ("n't ", *(f" {word} " for word in Words("not, dont, never, up, help, stick, deal, dealing, start, go")))
 _MAX_PROPERTIES = 12
+_MAX_LISTS = 8
 _MAX_WORDS = 3
 
 
@@ -155,7 +157,7 @@ def _has_known_field(words: list[str]) -> bool:
 def fields(rule: FieldRule, message: Message) -> Iterator[_Field]:
     """The fields that one rule finds, outside quotations and negations."""
     text = message.folded
-    for match in rule.regex.finditer(text):
+    for match in islice(rule.regex.finditer(text), _MAX_LISTS):
         start = match.start()
         if text.count('"', 0, start) % 2 or f" {text[max(start - 9, 0) : start]}".endswith(_NOT_AFTER):
             continue

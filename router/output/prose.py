@@ -14,6 +14,7 @@ PROSE = Words("""
     dialogue, monologue, statement, update, blurb, newsletter, invitation, narrative, pitch, copy, joke, riddle,
     obituary, application, vows, warning, piece, proposal, testimonial, recommendation, introduction, manifesto, ode
 """)
+_WRITING = Words("write, draft, compose, create, generate, craft, make, need, prepare, give, rewrite")
 
 
 def wants_prose(message: Message) -> bool:
@@ -29,10 +30,11 @@ def wants_prose(message: Message) -> bool:
 @cache
 def _prose() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """One piece of prose as the object of an order ("write a short email"), and as a bare phrase ("staff email")."""
-    modifier = rf"(?!(?:of|for|in|on|to|with|about|from|{PLAN}|list) |NUM (?!word|page|line|paragraph|sentence|minute|second))\S+ "
+    length = "NUM (?:word|page|line|paragraph|sentence|minute|second)"
+    modifier = rf"(?:(?={length})|(?!(?:of|for|in|on|to|with|about|from|{PLAN}|list|NUM) ))\S+ "
     several = rf"(?:\w+ )?(?:{PLAN}|sequence|series|drip|flow|ideas|titles|topics|lines)|marketing|writing|a|per"
     piece = rf"{PROSE}(?!\S)(?! (?:{several})\b)"
-    order = r"(?!your? )(?:\S+ ){0,6}?(?:write|draft|compose|create|generate|craft|make|need|prepare|give|rewrite) (?:me |us )?"
+    order = rf"(?!your? )(?:\S+ ){{0,6}}?{_WRITING} (?:me |us )?"
     return (
         re.compile(rf"{order}(?:(?:an?|the|my|our|one|this) (?:{modifier}){{0,4}}?{piece}|(?<=write ){piece})"),
         re.compile(rf"(?:an? )?(?:{modifier}){{0,2}}?{piece}(?= (?:to|for|about|on|that|from|\w+ing)\b|$)"),

@@ -127,7 +127,8 @@ def _opened(clause: Clause) -> Subject:
     if opening["how"]:
         return Subject(Form.TASK, first, asks_how=True)
     if opening["hands"] or opening["makes"]:
-        return Subject(Form.THING, first, opening["makes"] or "")
+        # In "make a list of hikes" it is the list that gets made.
+        return Subject(Form.THING, first, "" if opening["list"] else opening["makes"] or "")
     ordered = words[first] in TASK or words[first] in MAKING
     return Subject(Form.TASK if opening["wish"] or ordered else Form.OTHER, first)
 
@@ -200,7 +201,11 @@ def _finished(words: list[str], first: int, end: int) -> int:
         gerund = last.endswith("ing") and before in _BEFORE_A_GERUND
         participle = last.endswith("ed") and len(last) > 5 and not last.endswith("eed") and before not in DETERMINER
         bare_verb = before == "to" and last in _VAGUE and words[end : end + 1] not in (["when"], ["if"], ["while"])
-        hanging = bare_verb or (governs and (gerund or participle or last in _PARTICIPLE))
+        hanging = (
+            bare_verb
+            or (gerund and before in ("before", "after", "by"))
+            or (governs and (gerund or participle or last in _PARTICIPLE))
+        )
         if last not in UNFINISHED and not hanging:
             break
         end -= 1
@@ -242,5 +247,5 @@ def _opening() -> re.Pattern[str]:
         rf"(?:{POLITE} )*(?:(?:(?:tell|show|teach) (?:me|us) |explain |describe |outline )?(?P<how>{HOW_TO} )"
         rf"|(?P<wish>{WISHING} (?!with ))?"
         rf"(?:(?>(?:(?P<hands>{HANDING_OVER}|{what_is_a})|(?P<makes>{MAKING})) (?:me |us )?)"
-        rf"{not_alone}(?:{_COLLECTION})?(?:(?:exactly|at least) (?=NUM))?)?)"
+        rf"{not_alone}(?P<list>{_COLLECTION})?(?:(?:exactly|at least) (?=NUM))?)?)"
     )

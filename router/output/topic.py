@@ -58,7 +58,8 @@ NOT_PLURAL = Words("""
     christmas, series, news, analysis, business, status, focus, campus, syllabus, tennis, diabetes, physics, maths,
     days, nights, weeks, months, years, hours, minutes, words, steps, instructions, pros, cons, costs, differences
 """)
-_ENDS_A_NOUN = Words(PREPOSITION, SUBORDINATOR, "to, of, and, or, vs, QUOTE, titled, called, my, our, the, a, an")
+_LINKING = Words(PREPOSITION, SUBORDINATOR, "to, of, vs")
+_ENDS_A_NOUN = Words(_LINKING, "and, or, QUOTE, titled, called, my, our, the, a, an")
 _ADDRESSED = {"my": "your", "our": "your", "myself": "yourself", "ourselves": "yourselves", "i'm": "you're"}
 _ADDRESSED |= {"i am": "you are", "i was": "you were", "we're": "you're", "i've": "you've", "we've": "you've"}
 _ADDRESSED |= {"i'll": "you'll", "we'll": "you'll", "i'd": "you'd", "we'd": "you'd", "mine": "yours"}
@@ -141,6 +142,9 @@ def _bare_form(words: list[str]) -> Form:
         return Form.OTHER if words[0].endswith(("ing", "ed", "s")) or words[1] in ("me", "us") else Form.TASK
     if words[1] in ("up", "out", "down") or (words[1] in NUMBER_WORDS and words[0] not in _BEFORE_A_NUMBER):
         return Form.OTHER
+    # An article ahead of any linking word follows a verb: "gut and redo a kitchen".
+    if not ARTICLE.isdisjoint(takewhile(lambda word: word not in _LINKING, words[1:])):
+        return Form.OTHER
     main = takewhile(lambda word: word not in ("that", "which", "who"), words)
     return Form.THING if NOT_A_NOUN_PHRASE.isdisjoint(main) else Form.OTHER
 
@@ -193,7 +197,7 @@ def _thing(text: str, clause: Clause, first: int, verb: str) -> Topic:
         return topic
     start = max([noun, link - 4, *(at + 1 for at in range(noun, link - 1) if words[at] in _NOT_IN_A_NAME)])
     entries = _spoken(text, clause.part(0, link), start)
-    entries, things = "ideas" if entries.lower() in ("things", "ways") else entries, whole
+    entries, things = "ideas" if entries.lower() in ("things", "ways", "ideas") else entries, whole
     if head in _TITLED or words[link - 2 : link] == ["blog", "posts"]:
         titles = f"{_TITLED.get(head, 'post')} titles"
         entries, things = (re.sub(rf"\b{head}\b", titles, part, count=1, flags=re.I) for part in (entries, whole))

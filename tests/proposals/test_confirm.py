@@ -1,6 +1,7 @@
 import pytest
 
 from router import Gate, InputError, Intent, Output, Proposal, Router, Rule, Shape, Turn
+from router.testing import FakeLLM
 
 router = Router()
 TWO_READINGS = "Write 10 blogs for my site"
@@ -17,6 +18,21 @@ def test_choosing_an_alternative_gives_a_whole_decision():
     assert (final.tag, final.item_count, final.title, final.intent) == ("job-7", 10, output.title, output.intent)
     assert final.alternatives[0].model_dump() == {"shape": "checklist", "content_mode": True, "confidence": 0.0}
     assert Output.model_validate_json(final.model_dump_json()) == final
+
+
+def test_the_matrix_s_corrections_stay_only_with_the_reading_that_they_made():
+    llm = FakeLLM(intent="personal", shape="budget", content_mode=True)
+    output = Router(llm=llm).classify_sync("sort out my money", escalate="always")
+    proposal = Proposal.from_event(output.proposal().event())
+    assert [correction.field for correction in proposal.confirm(0).corrections] == ["content_mode"]
+    assert (proposal.confirm(1).corrections, proposal.confirm(1).usage) == ((), None)
+    assert proposal.id == output.proposal().id
+
+
+def test_a_degraded_decision_is_whole_once_confirmed():
+    turn = Router(llm=FakeLLM(fail="timeout")).triage_sync("add a logout button", escalate="always")
+    assert turn.degraded.cause == "timeout"
+    assert Proposal.from_event(turn.proposal().event()).confirm(0).degraded is None
 
 
 @pytest.mark.parametrize("intent", Intent)

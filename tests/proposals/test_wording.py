@@ -22,6 +22,8 @@ def topic(text):
         ("Write 10 blogs for my site", DATED, "Blog titles on a publishing schedule"),
         ("Write 10 blogs for my site", ITEMS, "List of 10 blog titles for your site"),
         ("could you give me some recipes with lentils", DATED, "Recipes on a calendar"),
+        ("Make a list of indoor games", PLAN, "Action plan for indoor games"),
+        ("strip and repaint a door", PLAN, "Action plan for “Strip and repaint a door”"),
         ("Plan a trip to Peru", PLAN, "Action plan for a trip to Peru"),
         ("Make a 5-day itinerary for Rome", BUDGET, "Budget for Rome"),
         ("I need a plan to launch my bakery", BUDGET, "Budget to launch your bakery"),

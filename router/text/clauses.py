@@ -24,7 +24,21 @@ _TOKEN = re.compile(
     re.X,
 )
 _STRETCHED = re.compile(r"([a-z])\1\1+")
+_OFTEN_MISTYPED = Words("""
+    continue, proceed, explain, please, thanks, update, create, remove, delete, change, implement, refactor, commit,
+    working, should, what, where, which, how, why, can, the, fix, make
+""")
+
+
+def _slips(word: str) -> set[str]:
+    """The word with two letters swapped or, if it is long, one left out; less those that are words too."""
+    swapped = {word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(1, len(word) - 1)}
+    dropped = {word[:n] + word[n + 1 :] for n in range(1, len(word)) if len(word) > 5}
+    return (swapped | dropped) - {"crate", "tanks", "thank", "pleas", "chang", "woking", "reactor"}
+
+
 _SPELLINGS = {
+    **{slip: word for word in _OFTEN_MISTYPED for slip in _slips(word)},
     **{
         word.replace("'", ""): word
         for word in Words("""
@@ -41,6 +55,7 @@ _SPELLINGS = {
     "cannot": "can't",
     "okay": "ok",
     "wat": "what",
+    "whys": "why",
     "wht": "what",
     "thx": "thanks",
     "ty": "thanks",

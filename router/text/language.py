@@ -20,7 +20,7 @@ _FOREIGN = Words("""
 
 def readable(words: list[str], vocabulary: Container[str]) -> bool:
     """Whether these words are English, of which `vocabulary` holds enough to go by."""
-    english = foreign = known = 0
+    english = foreign = known = names = 0
     for word in words:
         if word in _ENGLISH:
             english += 1
@@ -28,6 +28,9 @@ def readable(words: list[str], vocabulary: Container[str]) -> bool:
             foreign += 1
         elif word in vocabulary:
             known += 1
-    if foreign > english and foreign * 5 > len(words):
+        elif word.isupper():
+            names += 1
+    count = len(words) - names
+    if foreign > english and foreign * 8 > count:
         return False
-    return (english + known) * 2 >= len(words) or english * 4 >= len(words)
+    return (english + known) * 2 >= count or english * 4 >= count

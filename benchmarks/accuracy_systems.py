@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from router import Router, Shape
@@ -84,8 +85,8 @@ def _coherent(answer: Answer) -> Answer:
     if "shape" in answer:
         return answer | {"content_mode": answer["content_mode"] and Shape(answer["shape"]).holds_items}
     return answer | {
-        "action_type": answer["action_type"] if answer["kind"] == "action" else None,
-        "reposted": answer["reposted"] and answer["kind"] == "question",
+        "action_type": answer.get("action_type") if answer["kind"] == "action" else None,
+        "reposted": answer.get("reposted") and answer["kind"] == "question",
     }
 
 
@@ -99,16 +100,20 @@ def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
     ]
     taught = _examples([row for n, row in enumerate(corpus) if n % _TUNING_STRIDE], subject.main)
     texts, labels = peers.flattened(taught)
-    trial_texts, trial_labels = peers.flattened(_examples(corpus[::_TUNING_STRIDE], subject.main))
+    seen = set(texts)
+    unseen = [row for row in corpus[::_TUNING_STRIDE] if as_text(row.call["text"]) not in seen]
+    trial_texts, trial_labels = peers.flattened(_examples(unseen, subject.main))
 
     def peer(name: str, build: Callable[..., Any], settings: Mapping[str, Any], **main_only: Any) -> System:
         main = build(_examples(corpus, heads[0]), **settings, **main_only)
-        others = [build(_examples(corpus, head), **settings) for head in heads[1:]]
+        built = cache(lambda head: build(_examples(corpus, head), **settings))
 
         def read(row: Labelled, got: tuple[str, float]) -> tuple[Answer, float]:
-            names = [got[0], *(predict(as_text(row.call["text"]))[0] for predict in others)]
-            pairs = (pair for head, name in zip(heads, names, strict=True) for pair in _decoded(head, name))
-            return _coherent(dict(pairs)), got[1]
+            answer = _decoded(heads[0], got[0])
+            for head in heads[1:]:
+                if head[0] in row.expect:
+                    answer |= _decoded(head, built(head)(as_text(row.call["text"]))[0])
+            return _coherent(answer), got[1]
 
         return System(name, lambda row: main(as_text(row.call["text"])), read, settings)
 
@@ -119,7 +124,8 @@ def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
     for top_k, aggregation in _NEIGHBOURS:
         settings = {"top_k": top_k, "aggregation": aggregation}
         router = peers.indexed_router(taught, **settings)
-        trials.append((router.fit(trial_texts, trial_labels).accuracy, settings, router.calibrator))
+        # Its default method, Platt scaling, fails to converge on summed scores.
+        trials.append((router.fit(trial_texts, trial_labels, "isotonic").accuracy, settings, router.calibrator))
     _, settings, calibrator = max(trials, key=lambda trial: trial[0])
     yield peer("semantic-router", peers.semantic_router, settings, calibrator=calibrator)
 
@@ -137,5 +143,7 @@ def _examples(rows: Sequence[Labelled], head: Head) -> dict[str, list[str]]:
     return examples
 
 
-def _decoded(head: Head, name: str) -> Iterable[tuple[str, Any]]:
-    return zip(head, ({"True": True, "False": False}.get(part, part) for part in name.split()), strict=True)
+def _decoded(head: Head, name: str) -> Answer:
+    return {
+        label: {"True": True, "False": False}.get(part, part) for label, part in zip(head, name.split(), strict=True)
+    }

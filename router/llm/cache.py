@@ -45,17 +45,18 @@ class Cache:
         await self._guarded(lambda: self._store.put(key, entry), WAIT_SECONDS)
 
     async def _guarded(self, operation: Callable[[], Awaitable[T]], seconds: float) -> T | None:
-        async with self._turns:
-            if self._breaker.blocks:
-                return None
-            with self._breaker.attempt():
-                try:
-                    async with asyncio.timeout(min(seconds, WAIT_SECONDS)):
-                        result = await operation()
-                except Exception as error:
-                    self._breaker.failed()
-                    message = f"The cache failed ({type(error).__name__}), so calls go on without it"
-                    self._warnings.warn("cache", message)
+        give_up = asyncio.get_running_loop().time() + min(seconds, WAIT_SECONDS)
+        had_full_time = seconds >= WAIT_SECONDS and not self._turns.locked()
+        try:
+            async with asyncio.timeout_at(give_up), self._turns:
+                if self._breaker.blocks:
                     return None
-                self._breaker.succeeded()
-                return result
+                with self._breaker.attempt():
+                    result = await operation()
+        except Exception as error:
+            # Time lost in the queue or to a short deadline says little about the store.
+            self._breaker.failed(certain=had_full_time or not isinstance(error, TimeoutError))
+            self._warnings.warn("cache", f"The cache failed ({type(error).__name__}), so calls go on without it")
+            return None
+        self._breaker.succeeded()
+        return result

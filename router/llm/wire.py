@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import httpx2
 import instructor
@@ -133,7 +133,7 @@ class Wire:
         question = exchange.question
         token = _current.set(exchange)
         try:
-            answer = await self._structured_call(
+            parsed = await self._structured_call(
                 response_model=_response_model(question.schema),
                 messages=[
                     {"role": "system", "content": self._provider.system(self.llm, question.system)},
@@ -146,7 +146,8 @@ class Wire:
             raise diagnose(error.__cause__ or error, self._provider.sdk, question.schema) from None
         finally:
             _current.reset(token)
-        return question.schema.model_validate(answer.model_dump())
+        answer: BaseModel = parsed.value
+        return answer
 
     def _patch(self) -> Create:
         provider = self._provider
@@ -243,11 +244,18 @@ async def _keep_body(response: httpx2.Response) -> None:
 
 @lru_cache(maxsize=256)
 def _response_model(schema: type[BaseModel]) -> type[BaseModel]:
-    """The schema as instructor wants it. Left alone, it would derive a class and a JSON schema per call."""
+    """A thin stand-in for the schema. Given the real one, instructor would derive its JSON schema each call."""
     text = json.dumps(wire_schema(schema))
 
-    def model_json_schema(cls: type, *args: Any, **kwargs: Any) -> Any:
-        return json.loads(text)
+    class Answer(instructor.ResponseSchema):
+        value: Any
 
-    members = {"model_json_schema": classmethod(model_json_schema), "__module__": __name__}
-    return type("Answer", (schema, instructor.ResponseSchema), members)
+        @classmethod
+        def model_json_schema(cls, *args: Any, **kwargs: Any) -> Any:
+            return json.loads(text)
+
+        @classmethod
+        def model_validate_json(cls, json_data: str | bytes | bytearray, **options: Any) -> Self:
+            return cls(value=schema.model_validate_json(json_data, **options))
+
+    return Answer

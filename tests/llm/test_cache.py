@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -7,7 +8,7 @@ import redis
 from router.errors import ConfigError
 from router.llm import stores
 from tests.support.provider import answer, says, status
-from tests.support.questions import ask
+from tests.support.questions import ask, question
 from tests.support.redis_server import RedisServer
 
 
@@ -136,6 +137,17 @@ def test_a_frozen_redis_is_a_miss(gateway, server, redis_server):
     ask(asking)
     redis_server.freeze()
     assert [(reply.cached, reply.degraded) for reply in [ask(asking) for _ in range(5)]] == [(False, None)] * 5
+
+
+def test_a_crowd_does_not_queue_behind_a_slow_cache(gateway, server, monkeypatch):
+    async def slow_miss(store, key):
+        await asyncio.sleep(0.2)
+
+    monkeypatch.setattr(stores.MemoryStore, "get", slow_miss)
+    server.will(status(503))
+    asking = gateway(server.llm(), "memory")
+    calls = [asking.submit(question(str(n)), deadline=8) for n in range(500)]
+    assert {call.result().degraded.cause for call in calls} <= {"unavailable", "breaker_open"}
 
 
 def test_a_file_that_is_no_database_is_a_miss_and_is_left_alone(gateway, server, tmp_path, caplog):

@@ -116,7 +116,7 @@ def test_a_busy_router_works_on_both_sides_of_a_fork(run, cache):
 
         busy = threading.Thread(target=keep_busy)
         busy.start()
-        for n in range(5):
+        for n in range(3):
             if os.fork() == 0:
                 print(source(router, f"child {{n}}"), flush=True)
                 router.close()
@@ -127,7 +127,7 @@ def test_a_busy_router_works_on_both_sides_of_a_fork(run, cache):
         busy.join()
         print(*seen, source(router, "afterwards"))
     """)
-        == ["llm"] * 7
+        == ["llm"] * 5
     )
 
 

@@ -68,9 +68,10 @@ def serve(
         ws="none",
         # A request line is the client's own text, so it stays out of the log.
         access_log=False,
-        log_level="warning",
         proxy_headers=False,
         server_header=False,
+        # By default uvicorn kills a worker that takes 5 seconds to start, which on a busy machine is every worker.
+        timeout_worker_healthcheck=60,
         # Long enough for any call. It only cuts off a client that never finishes sending.
         timeout_graceful_shutdown=int(max(MAX_DEADLINE_SECONDS, settings.deadline or 0)) + 5,
     )

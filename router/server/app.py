@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from functools import cache
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
@@ -20,15 +20,13 @@ from router.server.endpoints import Api
 from router.server.exchange import Exchange
 from router.server.guard import Guard, host_name
 from router.settings import Settings
-
-if TYPE_CHECKING:
-    from router import Taxonomy
+from router.taxonomy.fitted import Taxonomy
 
 
 def create_app(
     router: Router | None = None,
     *,
-    taxonomy: "Taxonomy | str | PathLike[str] | None" = None,
+    taxonomy: Taxonomy | str | PathLike[str] | None = None,
     token: str | None = None,
     hosts: Iterable[str] = (),
 ) -> FastAPI:
@@ -105,13 +103,9 @@ def _bare(host: str) -> str:
     return host.lower().strip("[]")
 
 
-def _loaded(taxonomy: "Taxonomy | str | PathLike[str] | None") -> "Taxonomy | None":
-    if taxonomy is None:
-        return None
-    from router import Taxonomy
-
+def _loaded(taxonomy: Taxonomy | str | PathLike[str] | None) -> Taxonomy | None:
     if isinstance(taxonomy, str | PathLike):
         return Taxonomy.load(taxonomy)
-    if not isinstance(taxonomy, Taxonomy):
+    if not isinstance(taxonomy, Taxonomy | None):
         raise ConfigError(f"taxonomy must be a Taxonomy or the path of one, not {type(taxonomy).__name__}")
     return taxonomy

@@ -4,14 +4,13 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import to_json
 
 from router.api import Router
 from router.calls import Call
-from router.cascade.decision import Decision
 from router.cascade.proposal import Proposal
 from router.errors import InputError
 from router.output.decision import Output
@@ -20,10 +19,8 @@ from router.server import bodies
 from router.server.exchange import Handler
 from router.server.replies import Reply, sse
 from router.taxonomy.decision import Choice
+from router.taxonomy.fitted import Taxonomy
 from router.turn.decision import Turn
-
-if TYPE_CHECKING:
-    from router import Taxonomy
 
 T = TypeVar("T")
 
@@ -50,7 +47,7 @@ class Endpoint(NamedTuple):
 class Api:
     """One router's endpoints."""
 
-    def __init__(self, router: Router, taxonomy: "Taxonomy | None") -> None:
+    def __init__(self, router: Router, taxonomy: Taxonomy | None) -> None:
         self._router, self._taxonomy = router, taxonomy
         self._threads = ThreadPoolExecutor(_THREADS, "router-server")
 
@@ -62,8 +59,9 @@ class Api:
             ("classify", "Decide what an engine should produce", planner.classify, bodies.ClassifyRequest, Output),
         ]
         if self._taxonomy is not None:
-            choose = partial(self._plan_choice, self._taxonomy)
-            calls.append(("choose", "Choose among the taxonomy's labels", choose, bodies.ChooseRequest, Choice))
+            calls.append(
+                ("choose", "Choose one of the taxonomy's labels", self._plan_choice, bodies.ChooseRequest, Choice)
+            )
         decisions = (Turn, Output) if self._taxonomy is None else (Turn, Output, Choice)
         return [
             *(
@@ -75,15 +73,20 @@ class Api:
             Endpoint("confirm", "Take the person's answer", self._confirm, bodies.ConfirmRequest, decisions),
         ]
 
-    def _plan_choice(self, taxonomy: "Taxonomy", text: object, arguments: dict[str, Any]) -> Call[Choice]:
-        return self._router._planner.choose(taxonomy, text, arguments)
+    def _plan_choice(self, text: object, arguments: dict[str, Any]) -> Call[Choice]:
+        if "taxonomy" in arguments:
+            raise InputError("choose has no argument 'taxonomy': this server has one, which its owner set")
+        return self._router._planner.choose(text, {**arguments, "taxonomy": self._taxonomy})
 
     async def _decide(self, plan: Callable[..., Call[Any]], takes: type, body: bytes, reply: Reply) -> None:
         def prepare() -> Call[Any]:
             arguments = bodies.parse(takes, body)
             return plan(arguments.pop("text"), arguments)
 
-        await reply.json(to_json(await self._router._run(await self._by_size(body, prepare))))
+        # An encoder takes milliseconds, however short the text.
+        slow = takes is bodies.ChooseRequest and self._taxonomy is not None and bool(self._taxonomy.encoder)
+        call = await self._by_size(body, prepare, slow=slow)
+        await reply.json(to_json(await self._router._run(call)))
 
     async def _events(self, body: bytes, reply: Reply) -> None:
         router = self._router
@@ -107,19 +110,16 @@ class Api:
         await reply.json(await self._by_size(body, propose))
 
     async def _confirm(self, body: bytes, reply: Reply) -> None:
-        def confirm() -> bytes:
+        def read() -> tuple[Proposal[Any], int]:
             answer = bodies.parse(bodies.ConfirmRequest, body)
-            return to_json(self._confirmed(answer["proposal"], answer["choice"]))
+            return Proposal.from_event(answer["proposal"]), answer["choice"]
 
-        await reply.json(await self._by_size(body, confirm))
+        proposal, choice = await self._by_size(body, read)
+        await reply.json(to_json(self._router.confirm(proposal, choice)))
 
-    def _confirmed(self, event: Any, choice: int) -> Decision:
-        """Every answer that a person gives over HTTP passes through here."""
-        decision: Decision = Proposal.from_event(event).confirm(choice)
-        return decision
-
-    async def _by_size(self, body: bytes, work: Callable[[], T]) -> T:
-        if len(body) <= _SMALL_BODY_BYTES:
+    async def _by_size(self, body: bytes, work: Callable[[], T], *, slow: bool = False) -> T:
+        """Only reading and cleaning go to a thread, so that the router's callbacks always run on the loop."""
+        if len(body) <= _SMALL_BODY_BYTES and not slow:
             return work()
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 

@@ -29,8 +29,8 @@ _EVENTS = f"""Server-Sent Events, each with one line of JSON as its data, in thi
 If the server fails after the first event, `error`, an `Error`, ends the stream."""
 
 
-def _record(properties: Json, *optional: str) -> Json:
-    return {**_OBJECT, "required": [name for name in properties if name not in optional], "properties": properties}
+def _record(properties: Json) -> Json:
+    return {**_OBJECT, "required": list(properties), "properties": properties}
 
 
 def _ref(name: str) -> Json:
@@ -41,8 +41,9 @@ def _nullable(schema: Json) -> Json:
     return {"anyOf": [schema, {"type": "null"}]}
 
 
-def _proposal_data(subject: str, labels: Json, shown: Sequence[str], **heading: Json) -> Json:
-    alternative = _record({**labels, "label": _TEXT, "description": _TEXT} | labels)
+def _proposal_data(subject: str, labels: Json, shown: Sequence[str], name: str, **heading: Json) -> Json:
+    """`shown` words the proposed reading, and `name` is the field that names an alternative."""
+    alternative = _record({**labels, name: _TEXT, "description": _TEXT})
     return _record(
         {
             "subject": {"const": subject},
@@ -62,11 +63,13 @@ def _proposal(with_choices: bool) -> Json:
     turn = {"kind": _ref("Kind"), "action_type": _nullable(_ref("ActionType"))}
     output = {"shape": _ref("Shape"), "content_mode": {"type": "boolean"}}
     subjects = [
-        _proposal_data("turn", turn, ["label"]),
-        _proposal_data("output", output, ["shape_label", "content_mode_label"], title=_TEXT, intent=_ref("Intent")),
+        _proposal_data("turn", turn, ["label"], "label"),
+        _proposal_data(
+            "output", output, ["shape_label", "content_mode_label"], "label", title=_TEXT, intent=_ref("Intent")
+        ),
     ]
     if with_choices:
-        subjects.append(_proposal_data("choice", {"label": _nullable(_TEXT)}, []))
+        subjects.append(_proposal_data("choice", {"label": _nullable(_TEXT)}, ["title", "description"], "title"))
     return _record({"type": {"const": EVENT_TYPE}, "data": {"oneOf": subjects}})
 
 

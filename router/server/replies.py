@@ -13,7 +13,7 @@ Header = tuple[bytes, bytes]
 
 logger = logging.getLogger("router.server")
 
-_ALWAYS = ((b"x-content-type-options", b"nosniff"), (b"cache-control", b"no-store"))
+_NO_SNIFFING = (b"x-content-type-options", b"nosniff")
 
 
 class Refusal(Exception):
@@ -49,7 +49,7 @@ def json_head(body: bytes, status: int, headers: Iterable[Header] = ()) -> Messa
 
 
 def _head(status: int, *headers: Header) -> Message:
-    return {"type": "http.response.start", "status": status, "headers": [*headers, *_ALWAYS]}
+    return {"type": "http.response.start", "status": status, "headers": [*headers, _NO_SNIFFING]}
 
 
 class Reply:

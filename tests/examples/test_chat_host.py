@@ -1,0 +1,42 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HOST = Path(__file__).parents[2] / "examples" / "chat_host.py"
+
+
+@pytest.fixture
+def chat(tmp_path):
+    # With no gate the best guess stands, so only the switch makes the host ask.
+    (tmp_path / ".env").write_text("ROUTER_GATE_TURN=0\n")
+
+    def run(lines, *flags):
+        command = [sys.executable, HOST, *flags]
+        done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True, cwd=tmp_path, check=True)
+        return done.stdout
+
+    return run
+
+
+def test_each_handling_has_its_own_path(chat):
+    said = chat(["hello", "what is a closure?", "you ignored my earlier question", "add a login button"])
+    assert said.replace("> ", "").splitlines() == [
+        "Ready when you are.",
+        "[one short model call, with no tools]",
+        "[one model call over the 4 messages so far, reading no file again]",
+        "[the full tool loop: make_change]",
+    ]
+
+
+def test_the_switch_asks_before_work_and_only_then(chat):
+    said = chat(["hello", "add a login button", "0"], "--always-ask")
+    assert said.count("Which?") == 1
+    assert said.index("Just answer, change nothing") < said.index("the full tool loop")
+
+
+def test_nothing_is_changed_without_a_yes(chat):
+    said = chat(["add a login button", "", "maybe", "9", "1"], "--always-ask")
+    assert said.count("Which?") == 4
+    assert "the full tool loop" not in said

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from router.cli import batch, decide, eval, fit, record, serve
+from router.cli import batch, decide, eval, fit, learn, record, serve
 from router.cli.terminal import tell
 from router.errors import RouterError
 
@@ -40,7 +40,7 @@ class _Commands(TyperGroup):
 
 def _discard_output() -> None:
     """Python flushes standard output on its way out, and would fail on it again."""
-    if sys.stdout and sys.stdout is sys.__stdout__:
+    if sys.__stdout__ is not None and sys.stdout is sys.__stdout__:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -76,6 +76,7 @@ app.command()(batch.batch)
 app.command("eval")(eval.evaluate)
 app.command()(record.record)
 app.command()(fit.fit)
+app.command()(learn.learn)
 app.command()(serve.serve)
 
 

@@ -49,9 +49,9 @@ class ChoiceCase:
         if len(labels) < len(taxonomy.labels):
             logits = [*(logits[taxonomy._places[label]] for label in labels), logits[-1]]
         self.blank = not any(logits)
-        self.odds: dict[str | None, float] = dict(
-            zip([*labels, None], taxonomy._certainty.chances(logits), strict=True)
-        )
+        chances = taxonomy._certainty.chances(logits)
+        self.answer = taxonomy._certainty.answer(logits, chances)
+        self.odds: dict[str | None, float] = dict(zip([*labels, None], chances, strict=True))
         self.ranking = sorted(self.odds, key=self.odds.__getitem__, reverse=True)
         self.matched = {n: hit for n, hit in matches(taxonomy._overrides, message).items() if n in self.odds}
 
@@ -74,8 +74,8 @@ class ChoiceCase:
             reasoning = "None of its words is known." if self.read else "The message holds no request."
             return self._choice(None, certainty.confidence(self.odds[None]), False, Source.DEFAULT, reasoning)
 
-        best, untaught = self.ranking[0], self.taxonomy._untaught
-        confidence, runner_up = (certainty.confidence(self.odds[label]) for label in self.ranking[:2])
+        place, confidence, runner_up = self.answer
+        best, untaught = self.labels[place] if place < len(self.labels) else None, self.taxonomy._untaught
         if best is None:
             # Text that fits no example may yet fit a label that has none.
             threshold = certainty.outside_threshold if untaught.isdisjoint(self.labels) else None

@@ -5,6 +5,11 @@ from dataclasses import dataclass
 
 from router.classifier.model import softmax
 
+# An unsure label is of more use than None, and the gate doubts both. So None needs these odds over the best label,
+_OUTSIDE_ODDS = 2.0
+# unless that label's logit is no more than chance overlap gives.
+_FAINT = 1.0
+
 
 @dataclass(frozen=True)
 class Certainty:
@@ -24,6 +29,13 @@ class Certainty:
         scaled = [slope * logit for logit in logits]
         scaled[-1] = self.outside_slope * logits[-1] + self.outside_offset
         return softmax(scaled)
+
+    def answer(self, logits: Sequence[float], chances: Sequence[float]) -> tuple[int, float, float]:
+        """The place of the answer, its confidence, and that of its strongest rival."""
+        best = chances.index(max(chances[:-1]))
+        if chances[-1] > chances[best] * (1 if logits[best] < _FAINT else _OUTSIDE_ODDS):
+            best = len(chances) - 1
+        return best, self.confidence(chances[best]), self.confidence(max([*chances[:best], *chances[best + 1 :]]))
 
     def confidence(self, chance: float) -> float:
         return round(chance * self.ceiling, 4)

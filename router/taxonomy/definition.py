@@ -25,6 +25,16 @@ class Example(NamedTuple):
     weight: float = 1.0
 
 
+@dataclass
+class Draft:
+    """What a file says, as the arguments of `define`."""
+
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
+    patterns: dict[str, list[str]] = field(default_factory=dict)
+    out_of_scope: list[str] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
 class Definition:
     labels: tuple[str, ...]

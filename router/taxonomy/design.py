@@ -13,10 +13,12 @@ from router.classifier.dual import Floats
 from router.taxonomy.background import BACKGROUND
 from router.taxonomy.definition import Definition, Options
 from router.taxonomy.features import Passage, features, passages, spelled_out, wording
+from router.taxonomy.lexicon import lexicon
 from router.taxonomy.scorer import GAINS, rarity
 from router.text.message import clean
 
-_BACKGROUND_WEIGHT = 0.3
+# A background sentence weighs at most this, and all together at most this share of the other rows.
+_BACKGROUND_WEIGHT, _BACKGROUND_SHARE = 0.3, 0.25
 _MOST_LANDMARKS = 3000
 
 
@@ -46,8 +48,9 @@ def rows_of(definition: Definition, options: Options) -> list[Row]:
     rows = [
         *unique.values(),
         *(Row(text, passages(clean(text)), targets[label], 1.0, "label") for text, label in told),
-        *(Row(text, passages(clean(text)), targets[None], _BACKGROUND_WEIGHT, "background") for text in BACKGROUND),
     ]
+    light = min(_BACKGROUND_WEIGHT, _BACKGROUND_SHARE * sum(row.weight for row in rows) / len(BACKGROUND))
+    rows += [Row(text, passages(clean(text)), targets[None], light, "background") for text in BACKGROUND]
     return [row for row in rows if row.read]
 
 
@@ -83,6 +86,12 @@ class Words:
         matrix = sparse.hstack(blocks, format="csr")
         matrix.sum_duplicates()
         return cls(matrix, keys, counts)
+
+    def pooled(self) -> Floats:
+        """Each row as the weighted sum of its words' vectors in the lexicon. The words' columns come first."""
+        (places, vectors), own = lexicon(), self.keys["words"]
+        known = [n for n, word in enumerate(own) if word in places]
+        return np.asarray(self.matrix[:, known] @ vectors[[places[own[n]] for n in known]] / GAINS["words"])
 
 
 @dataclass(frozen=True)

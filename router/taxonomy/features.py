@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from router.text.message import Message
+from router.text.words import Words
 
 _EXCERPT = 400
 # Beside the person's own words, what they pasted counts for less.
@@ -17,6 +18,12 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _WORD = re.compile(rf"[{_UNSPACED}\u2600-\u27bf\U0001f300-\U0001faff]|(?:[^\W_{_UNSPACED}]|[{_SIGNS}])+")
 _ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200d’ʼ]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# These count as words and in pairs. Their letters would only make unrelated sentences look alike.
+_FILLER = Words("""
+    a, an, the, i, im, ive, id, me, my, we, our, you, your, it, its, this, that, there, is, are, am, was, be, been,
+    do, does, did, have, has, can, could, would, will, should, to, of, for, in, on, at, with, from, about, and, or,
+    if, so, what, whats, how, please, want, need, like, know, tell, get, some, any, just
+""")
 _LONGEST_WORD, _STEM, _REACH = 30, 5, 3
 
 
@@ -77,7 +84,7 @@ def stems(own: list[str]) -> list[str]:
 def features(own: list[str]) -> dict[str, set[str]]:
     """Words, pairs of neighbours, pairs of stems that stand near each other, and runs of letters."""
     short = stems(own)
-    padded = [f" {word[:_LONGEST_WORD]} " for word in set(own)]
+    padded = [f" {word[:_LONGEST_WORD]} " for word in set(own) - _FILLER]
     return {
         "words": set(own),
         "pairs": set(map(" ".join, zip(["^", *own], [*own, "$"], strict=True))),

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from math import ceil
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,19 +15,21 @@ from router.classifier.training import quantised
 from router.taxonomy.certainty import Certainty
 from router.taxonomy.definition import Definition, Options
 from router.taxonomy.design import Row, Vectors, Words, rows_of
+from router.taxonomy.lexicon import lexicon
 from router.taxonomy.report import Report
 from router.taxonomy.scorer import GAINS, Scorer, rarity
 from router.taxonomy.validation import judge
 
 Mask = NDArray[np.bool_]
 
-_STRENGTH = 100.0
+# Each part of the classifier: its share of the logits, and its strength, which is scikit-learn's C.
+_WORDS, _LEXICON = (1.0, 100.0), (0.6, 10.0)
+_WORDS_BESIDE_ENCODER, _ENCODER = (0.25, 100.0), (1.0, 100.0)
 _FOLDS = 10
 # Once this many rows have been held out, more folds would cost much and change little.
 _ENOUGH_HELD_OUT = 2500
-_WORDS_BESIDE_MEANING = 0.25
 _SHARPNESS = 1.0
-_TOO_CLOSE_IN_WORDS, _TOO_CLOSE_IN_MEANING = 0.35, 0.55
+_TOO_CLOSE_IN_WORDS, _TOO_CLOSE_IN_MEANING = 0.45, 0.55
 _ROWS_A_STEP = 256
 
 
@@ -58,7 +59,6 @@ def _fit(
     usable = np.ones(len(rows), bool)
     overlap = (words.matrix[in_scope] @ words.matrix[background].T).toarray()
     usable[background] = overlap.max(axis=0, initial=0) < _TOO_CLOSE_IN_WORDS
-    designs: list[tuple[Any, float]] = [(words.matrix, 1.0)]
     if options.encoder:
         from router.classifier.encoder import shared_encoder
         from router.taxonomy.meanings import Meanings, embed
@@ -73,18 +73,20 @@ def _fit(
         distance = (1 - embedded[in_scope] @ embedded[background].T).min(axis=0, initial=2) / unit
         usable[background] &= distance > _TOO_CLOSE_IN_MEANING
         vectors = Vectors.of(embedded, round(_SHARPNESS / unit, 3))
-        designs = [(words.matrix, _WORDS_BESIDE_MEANING), (vectors.matrix, 1.0)]
+        designs = [(words.matrix, *_WORDS_BESIDE_ENCODER), (vectors.matrix, *_ENCODER)]
+    else:
+        designs = [(words.matrix, *_WORDS), (words.pooled(), *_LEXICON)]
     advance()
 
     targets, weights = np.array([row.target for row in rows]), np.array([row.weight for row in rows], np.float32)
 
     def learn(used: Mask) -> list[Floats]:
-        return [share * solve(x[used], targets[used], classes, weights[used], _STRENGTH) for x, share in designs]
+        return [share * solve(x[used], targets[used], classes, weights[used], c) for x, share, c in designs]
 
     held_out: list[tuple[Row, Floats]] = []
     for fold in folds:
         held = fold & usable
-        logits = sum(x[held] @ learnt for (x, _), learnt in zip(designs, learn(usable & ~fold), strict=True))
+        logits = sum(x[held] @ learnt for (x, *_), learnt in zip(designs, learn(usable & ~fold), strict=True))
         held_out += zip([rows[n] for n in np.flatnonzero(held)], np.asarray(logits), strict=True)
         advance()
     certainty, report = judge(definition, options, rows, held_out)
@@ -93,8 +95,9 @@ def _fit(
     meanings = None
     if options.encoder:
         meanings = Meanings(encoder, vectors.landmarks, vectors.by_landmark(learnt[1]), vectors.sharpness)
+    tables, counts = _tables(words, learnt[0], None if meanings else learnt[1])
     advance()
-    return Scorer(classes, _tables(words, learnt[0]), words.counts, len(rows), meanings), certainty, report
+    return Scorer(classes, tables, counts, len(rows), meanings), certainty, report
 
 
 def _folds(rows: Sequence[Row]) -> Iterator[Mask]:
@@ -112,11 +115,19 @@ def _folds(rows: Sequence[Row]) -> Iterator[Mask]:
             yield fold
 
 
-def _tables(words: Words, weights: Floats) -> dict[str, Table]:
-    """Each feature's rarity and its table's gain are folded into its weights."""
-    tables, start = {}, 0
+def _tables(words: Words, weights: Floats, by_vector: Floats | None) -> tuple[dict[str, Table], dict[str, list[int]]]:
+    """The tables and their keys' counts. Rarities, gains and the lexicon's part are folded into the weights."""
+    tables, counts, start = {}, dict(words.counts), 0
     for name, keys in words.keys.items():
-        scale = GAINS[name] * np.sqrt([rarity(count, words.matrix.shape[0]) for count in words.counts[name]])
-        tables[name] = quantised(keys, weights[start : start + len(keys)] * scale[:, None].astype(np.float32), "sum")
+        own = GAINS[name] * weights[start : start + len(keys)]
         start += len(keys)
-    return tables
+        if name == "words" and by_vector is not None:
+            places, vectors = lexicon()
+            unseen = sorted(places.keys() - set(keys))
+            keys, counts[name] = [*keys, *unseen], counts[name] + [0] * len(unseen)
+            own = np.vstack([own, np.zeros((len(unseen), own.shape[1]), np.float32)])
+            known = [n for n, word in enumerate(keys) if word in places]
+            own[known] += vectors[[places[keys[n]] for n in known]] @ by_vector
+        scale = np.sqrt([rarity(count, words.matrix.shape[0]) for count in counts[name]], dtype=np.float32)
+        tables[name] = quantised(keys, own * scale[:, None], "sum")
+    return tables, counts

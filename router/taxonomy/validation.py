@@ -16,7 +16,7 @@ from router.classifier.dual import Floats
 from router.taxonomy.certainty import Certainty
 from router.taxonomy.definition import Definition, Options, shown
 from router.taxonomy.design import Row
-from router.taxonomy.features import passages, wording
+from router.taxonomy.features import passages, spelled_out, wording
 from router.taxonomy.report import Confusion, Report, WeakLabel
 from router.taxonomy.rules import matches
 from router.text.message import clean
@@ -24,9 +24,9 @@ from router.text.message import clean
 # The shares of traffic that are assumed to be about a label that is not in play, and about something else altogether.
 _NEARBY_SHARE, _UNRELATED_SHARE = 0.02, 0.05
 # What is believed before any example is seen, and how many examples that belief is worth.
-_USUAL, _USUAL_WEIGHT = np.array([1.0, 1.0, 0.5]), 2.0
+_USUAL, _USUAL_WEIGHT = np.array([1.2, 0.6, 0.5]), 2.0
 # An offset above zero makes text that resembles nothing out of scope.
-_BOUNDS = [(0.3, 4.0), (0.0, 4.0), (0.3, 20.0)]
+_BOUNDS = [(0.7, 4.0), (0.0, 4.0), (0.3, 20.0)]
 _FEW_EXAMPLES, _LOW_RECALL = 3, 0.6
 _MOST_LISTED = 20
 
@@ -105,9 +105,8 @@ def _curve(held_out: Sequence[tuple[Row, Floats]], outside: int) -> list[float]:
 
 
 def _outcome(row: Row, logits: Floats, certainty: Certainty) -> _Outcome:
-    chances = certainty.chances(logits.tolist())
-    second, best = sorted(chances)[-2:]
-    return _Outcome(row, chances.index(best), certainty.confidence(best), certainty.confidence(second))
+    own = logits.tolist()
+    return _Outcome(row, *certainty.answer(own, certainty.chances(own)))
 
 
 def _threshold(outcomes: Sequence[_Outcome], precision: float) -> float | None:
@@ -168,6 +167,10 @@ def _faults(definition: Definition, options: Options, examples: Sequence[Row]) -
             faults.append(
                 f"{shown(first.text)} is an example of both {names[first.target]} and {names[others[0].target]}."
             )
+    spellings: dict[str, str] = {}
+    for label in definition.labels:
+        if (earlier := spellings.setdefault(spelled_out(label).casefold(), label)) != label:
+            faults.append(f"{shown(earlier)} and {shown(label)} are two labels, though they are spelled alike.")
     overrides = definition.overrides()
     strays: dict[tuple[str, str | None], str] = {}
     for text, label, _ in definition.examples:

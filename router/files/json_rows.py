@@ -18,6 +18,8 @@ _SURELY_AN_ARRAY = re.compile(r'\s*\[(\s*\{\s*"|\s*\n\s*"|\s*\]?\s*$|".*"\]\s*$)
 _OPENS_AN_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 _INDENTED_OBJECT = re.compile(r'\s*\{[ \t]*\n\s+"')
 _LARGEST_VALUE = 1 << 24
+# Far inside the recursion limit, so that whatever was read can be written again.
+_DEEPEST = 200
 
 
 def looks_like_json(head: str) -> bool:
@@ -108,6 +110,8 @@ def _row(line: int, value: object, required: Sequence[str]) -> Row | BadRow:
         value = {required[0] if required else "text": value}
     if not isinstance(value, dict):
         return BadRow(line, 'a row must be a JSON object, such as {"text": "..."}')
+    if _too_deep(value):
+        return BadRow(line, _why(RecursionError()))
     data: dict[str, Any] = {}
     for spelling, field in value.items():
         name = field_name(spelling)
@@ -118,3 +122,12 @@ def _row(line: int, value: object, required: Sequence[str]) -> Row | BadRow:
             others = ", ".join(key[:40] for key in list(data)[:8] if key != name)
             return BadRow(line, f'the row has no "{name}"' + (f"; its fields are: {others}" if others else ""))
     return Row(line, data)
+
+
+def _too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(_DEEPEST):
+        inside = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if not (level := list(chain.from_iterable(inside))):
+            return False
+    return True

@@ -114,6 +114,7 @@ def test_only_line_breaks_end_a_line(read):
         ("[1, 2]", "must be a JSON object"),
         ('{"prompt": "hi"}', 'no "text"; its fields are: prompt'),
         pytest.param('{"text":' + "[" * 100_000, "nested too deeply", id="deep"),
+        pytest.param('{"text":' + "[" * 300 + "]" * 300 + "}", "nested too deeply", id="deep but whole"),
         pytest.param('{"text": ' + "9" * 5000 + "}", "number is too long", id="long number"),
     ],
 )

@@ -4,7 +4,7 @@
 
 Both sides send the same request to a loopback server in another process that answers at once. The
 router's side is a whole call: the local tiers, a cache miss, instructor and the decision. The two
-take turns, so a busy machine slows both alike.
+take turns. Run it on a quiet machine: each hand-over between threads waits for a free core.
 """
 
 import argparse
@@ -35,7 +35,7 @@ def serve(pipe):
             pipe.send(server.requests[-1].body)
 
 
-async def measure(provider, url, pipe, calls):
+async def measure(provider, url, pipe, calls, clock):
     client = (openai.AsyncOpenAI if provider == "openai" else anthropic.AsyncAnthropic)(base_url=url, api_key="k")
     create = client.chat.completions.create if provider == "openai" else client.messages.create
     times = {"bare": [], "async": [], "sync": []}
@@ -44,13 +44,13 @@ async def measure(provider, url, pipe, calls):
         pipe.send(True)
         request = pipe.recv()
         for n in range(WARM_UP + calls):
-            started = time.perf_counter()
+            started = clock()
             await create(**request)
-            bare = time.perf_counter()
+            bare = clock()
             first = await router.triage(f"sort out thing {n}", escalate="always")
-            awaited = time.perf_counter()
+            awaited = clock()
             second = router.triage_sync(f"sort out item {n}", escalate="always")
-            ended = time.perf_counter()
+            ended = clock()
             if not all(turn.source == "llm" and turn.usage.requests == 1 for turn in (first, second)):
                 sys.exit(f"call {n} did not make exactly one successful request")
             for side, seconds in zip(times, (bare - started, awaited - bare, ended - awaited), strict=True):
@@ -66,10 +66,12 @@ async def measure(provider, url, pipe, calls):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--calls", type=int, default=1000, help="calls a side, for each provider")
-    calls = parser.parse_args().calls
+    parser.add_argument("--cpu", action="store_true", help="measure CPU time, which a busy machine skews less")
+    options = parser.parse_args()
+    calls, clock = options.calls, time.process_time if options.cpu else time.perf_counter
     pipe, server_pipe = multiprocessing.Pipe()
     multiprocessing.Process(target=serve, args=(server_pipe,), daemon=True).start()
-    rows = [asyncio.run(measure(provider, url, pipe, calls)) for provider, url in pipe.recv().items()]
+    rows = [asyncio.run(measure(provider, url, pipe, calls, clock)) for provider, url in pipe.recv().items()]
     pipe.send(False)
     for row in rows:
         print(json.dumps(row))

@@ -5,34 +5,31 @@ from contextlib import aclosing
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
+from os import PathLike
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Literal, ParamSpec, Self, TypeVar, Unpack, overload
 
 from router.arguments import ARGUMENT_NAMES, ChooseArguments, ClassifyArguments, RouteArguments, TriageArguments
-from router.calls import ASKS, Call, Planner
+from router.calls import Call
 from router.cascade.flow import Ask, T
 from router.cascade.gate import Gate
 from router.cascade.labels import one_of
-from router.cascade.overrides import compile_rules
+from router.cascade.proposal import Proposal
 from router.cascade.rules import Rule
 from router.driver import Run
-from router.errors import ConfigError, InputError
-from router.llm.cache_url import check_cache_url
+from router.errors import InputError
 from router.llm.options import LLM
-from router.output import pins
-from router.output.case import OutputOptions
+from router.options import Options
 from router.output.decision import Output
 from router.route import Route
 from router.taxonomy.decision import Choice
 from router.taxonomy.fitted import Taxonomy
-from router.text.content import Content, encodable
-from router.turn.case import RULE_LABELS, TurnOptions
+from router.text.content import Content
 from router.turn.decision import Turn
-from router.turn.labels import Handling
-from router.watch.audit import Auditor
 from router.watch.observers import Callback, Observers
 from router.watch.spans import call_span
-from router.watch.stats import Stats, Tally
+from router.watch.stats import Stats
+from router.watch.traffic import TrafficLog
 
 if TYPE_CHECKING:
     from router.llm.gateway import Gateway
@@ -62,55 +59,37 @@ class Router:
         cache: str | None = "memory",
         on_decision: Callback | Iterable[Callback] | None = None,
         audit_rate: float = 0.0,
+        traffic_log: str | PathLike[str] | None = None,
+        learned: str | PathLike[str] | None = None,
     ) -> None:
-        self.llm = llm if llm is None or isinstance(llm, LLM) else LLM(llm)
-        self.gate = Gate() if gate is None else _typed("gate", gate, Gate)
-        prefixes = [p.strip() for p in _several("prefixes", prefixes, str) if p.strip()]
-        rules = _several("rules", rules, Rule)
-        callbacks = _several("on_decision", on_decision, Callable)  # type: ignore[arg-type]
-        notes = "" if instructions is None else encodable(_typed("instructions", instructions, str)).strip()
-        try:
-            ask = one_of("ask", ask, ASKS)
-            handling = one_of("when_unsure", when_unsure, (Handling.ANSWER, Handling.WORK))
-        except InputError as error:
-            raise ConfigError(str(error)) from None
-        if type(audit_rate) not in (int, float) or not 0 <= audit_rate <= 1:
-            raise ConfigError(f"audit_rate must be a number from 0 to 1, not {audit_rate!r}")
-        if audit_rate and self.llm is None:
-            raise ConfigError("audit_rate needs an LLM to audit with")
-        check_cache_url(cache)
-        overrides = compile_rules(rules, RULE_LABELS, pins.PARSERS)
-
-        self._options = {
-            "llm": self.llm,
-            "gate": gate,
-            "ask": ask,
-            "when_unsure": when_unsure,
-            "prefixes": prefixes,
-            "rules": rules,
-            "instructions": notes,
-            "cache": cache,
-            "on_decision": callbacks,
-            "audit_rate": audit_rate,
-        }
-        self._observers = Observers(Tally(), callbacks)
+        options = Options(
+            llm,
+            gate,
+            ask,
+            when_unsure,
+            prefixes,
+            rules,
+            instructions,
+            cache,
+            on_decision,
+            audit_rate,
+            traffic_log,
+            learned,
+        )
+        self.llm: LLM | None = options.llm
+        self.gate: Gate = options.gate
+        self._options = vars(options)
+        self._observers = Observers(options.on_decision)
+        self._planner = options.planner(self._observers)
+        if traffic_log is not None:
+            self._observers.traffic = TrafficLog(traffic_log, options.prefixes)
         self._gateway: Gateway | None = None
         if self.llm is not None:
             from router.llm import gateway
 
             self._gateway = gateway.Gateway(self.llm, cache)
             if audit_rate:
-                slots = max(1, self.llm.max_concurrency // 4)
-                tally = self._observers.tally
-                self._observers.auditor = Auditor(audit_rate, self._gateway, self.llm.deadline, slots, tally)
-        self._planner = Planner(
-            TurnOptions(self.gate.turn, handling, overrides[0], notes),
-            OutputOptions(self.gate, overrides[1], notes),
-            prefixes,
-            ask,
-            self.llm.deadline if self.llm else None,
-            self._observers,
-        )
+                self._observers.audit(audit_rate, self._gateway, self.llm)
 
     @classmethod
     def from_env(cls, **options: Any) -> Self:
@@ -234,27 +213,19 @@ class Router:
         """The result or `InputError` of each call: a method's name, and its arguments with "text"."""
         from router.batching import in_order
 
-        async def lay_out(name: str, given: Mapping[str, Any]) -> Call[Any] | InputError:
-            arguments = dict(given)
-            try:
-                return await self._lay_out(name, arguments.pop("text", None), arguments)
-            except InputError as error:
-                return error
+        async def begin(call: tuple[str, Mapping[str, Any]]) -> Run[Any]:
+            arguments = dict(call[1])
+            planned = await self._lay_out(call[0], arguments.pop("text", None), arguments)
+            return Run(planned, self._gateway, patient=True)
 
-        async def laid_out() -> AsyncIterator[Call[Any] | InputError]:
-            if isinstance(calls, AsyncIterable):
-                async for call in calls:
-                    yield await lay_out(*call)
-            else:
-                for call in calls:
-                    yield await lay_out(*call)
+        return in_order(calls, begin, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))
 
-        def begin(call: Call[Any] | InputError) -> Run[Any]:
-            if isinstance(call, InputError):
-                raise call
-            return Run(call, self._gateway, patient=True)
-
-        return in_order(laid_out(), begin, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))
+    def confirm(self, proposal: Proposal[Any] | Mapping[str, Any] | str, choice: int = 0) -> Any:
+        """`Proposal.confirm` on a proposal or its event, seen by the callbacks, the counts and the traffic log."""
+        asked = proposal if isinstance(proposal, Proposal) else Proposal.from_event(proposal)
+        decision = asked.confirm(choice)
+        self._observers.confirmed(asked, decision)
+        return decision
 
     def stats(self) -> Stats:
         """Counts of this router's decisions, escalations, failures, tokens and audits."""
@@ -303,17 +274,3 @@ class Router:
     def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
         """A copy is built anew from the options, with connections and counts of its own."""
         return partial(type(self), **self._options), ()
-
-
-def _typed(option: str, value: T, kind: type) -> T:
-    if not isinstance(value, kind):
-        raise ConfigError(f"{option} must be a {kind.__name__}, not {type(value).__name__}")
-    return value
-
-
-def _several(option: str, given: Any, kind: type) -> list[Any]:
-    """A list from None, one value or many."""
-    if given is None:
-        return []
-    values = [given] if isinstance(given, kind) or not isinstance(given, Iterable) else list(given)
-    return [_typed(f"each of {option}", value, kind) for value in values]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from router.cascade.flow import T
@@ -16,7 +16,7 @@ _ROWS_A_TURN = 32
 
 
 async def in_order(
-    rows: Iterable[Row] | AsyncIterable[Row], start: Callable[[Row], Run[T]], window: int
+    rows: Iterable[Row] | AsyncIterable[Row], start: Callable[[Row], Awaitable[Run[T]]], window: int
 ) -> AsyncGenerator[T | InputError, None]:
     """Each row's result, or the `InputError` that it caused. At most `window` rows are held."""
     held: deque[Any] = deque()
@@ -25,7 +25,7 @@ async def in_order(
     try:
         async for row in _until_it_fails(rows, failure):
             try:
-                run = start(row)
+                run = await start(row)
                 held.append(asyncio.ensure_future(run.finish()) if run.question else run.result)
             except InputError as error:
                 held.append(error)

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import inf
+from functools import partial
 from time import perf_counter
 from typing import Any, Generic, get_args
 
 from router.arguments import ARGUMENT_NAMES, CallArguments, ClassifyArguments
-from router.cascade.decision import Decision
 from router.cascade.flow import Ask, Case, D, Escalate, Flow, Policy, T, decide
 from router.cascade.labels import one_of
 from router.errors import InputError
+from router.learned import with_lesson
 from router.output.case import OutputCase, OutputOptions
 from router.output.decision import Output
 from router.output.pins import Pins, parse_pins
@@ -24,9 +24,12 @@ from router.turn.case import TurnCase, TurnOptions
 from router.turn.decision import Turn
 from router.turn.labels import Handling
 
+Observe = Callable[[Case[Any], Policy, Any], None]
+
 ASKS, ESCALATES = get_args(Ask), get_args(Escalate)
 _PIN_NAMES = ClassifyArguments.__optional_keys__ - CallArguments.__optional_keys__
 _NO_PINS = Pins()
+_LONGEST_WAIT = 1e9
 
 
 @dataclass(slots=True)
@@ -55,11 +58,13 @@ class Planner:
 
     turns: TurnOptions
     outputs: OutputOptions
+    learnt_turns: TurnOptions | None
+    learnt_outputs: OutputOptions | None
     prefixes: Sequence[str]
     ask: Ask
     deadline: float | None
     """The LLM's deadline; None if there is no LLM."""
-    observe: Callable[[Case[Any], Policy, Decision], None]
+    observe: Observe
 
     def triage(self, text: object, arguments: Mapping[str, Any]) -> Call[Turn]:
         given = self.check("triage", text, arguments)
@@ -87,10 +92,12 @@ class Planner:
     def _turn(self, given: Given, arguments: Mapping[str, Any]) -> Flow[Turn]:
         page = arguments.get("page")
         has_page = bool(page.strip() if isinstance(page, str) else page)
-        return self.decided(TurnCase(self.turns, given.message, given.exchange, has_page), given)
+        case = partial(TurnCase, message=given.message, exchange=given.exchange, has_page=has_page)
+        return self.decided(with_lesson(case, self.turns, self.learnt_turns), given)
 
     def _output(self, given: Given, pins: Pins) -> Flow[Output]:
-        return self.decided(OutputCase(self.outputs, given.message, given.exchange, pins), given)
+        case = partial(OutputCase, message=given.message, exchange=given.exchange, pins=pins)
+        return self.decided(with_lesson(case, self.outputs, self.learnt_outputs), given)
 
     def _route(self, given: Given, arguments: Mapping[str, Any], pins: Pins) -> Flow[Route]:
         turn = yield from self._turn(given, arguments)
@@ -127,7 +134,7 @@ class Planner:
             raise InputError(f"tag must be a string, not {type(tag).__name__}")
         if policy.escalate == "always" and self.deadline is None:
             raise InputError('escalate="always" needs an LLM, and this router has none')
-        if deadline is not None and (type(deadline) not in (int, float) or not 0 < deadline < inf):
+        if deadline is not None and (type(deadline) not in (int, float) or not 0 < deadline < _LONGEST_WAIT):
             raise InputError(f"deadline must be a positive number of seconds, not {ascii(deadline)[:80]}")
         exchange = last_exchange(arguments.get("history"))
         return Given(clean(text, self.prefixes), exchange, policy, deadline or self.deadline or 0, started)

@@ -18,7 +18,7 @@ _LLM_OPTIONS = (
     *("base_url", "deadline", "attempts", "max_concurrency", "max_tokens", "params", "reliability"),
     *("fixtures", "fixture_mode", "structured"),
 )
-_ROUTER_OPTIONS = ("ask", "when_unsure", "instructions", "audit_rate")
+_ROUTER_OPTIONS = ("ask", "when_unsure", "instructions", "audit_rate", "traffic_log", "learned")
 
 
 class Settings(BaseSettings):
@@ -49,6 +49,8 @@ class Settings(BaseSettings):
     prefixes: str = ""
     instructions: str | None = None
     audit_rate: float | None = None
+    traffic_log: str | None = None
+    learned: str | None = None
     token: SecretStr | None = None
 
     @classmethod

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     {"__main__", "cli", "server"},
     {"evaluation", "training", "learning"},
-    {"__init__", "api", "arguments", "batching", "calls", "driver", "route", "settings", "testing", "watch"},
+    {"__init__", "api", "arguments", "batching", "calls", "driver", "learned", "options", "route", "settings", "testing", "watch"},
     {"turn", "output", "taxonomy"},
     {"text", "cascade", "classifier", "llm", "files"},
     {"errors"},

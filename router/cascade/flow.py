@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from router.cascade.decision import Decision
 from router.cascade.question import Question, Reply
+from router.text.content import Exchange
 from router.text.message import Message
 
 Ask = Literal["unsure", "always", "never"]
@@ -20,6 +21,7 @@ class Case(Protocol[D]):
     """One message, as one set of labels sees it."""
 
     message: Message
+    exchange: Exchange
 
     def guess(self) -> D:
         """The answer of the pins, the rules and the classifier, after the gate."""

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from router.cascade.decision import Decision, Source
 from router.cascade.flow import Case
 from router.cascade.question import Reply
+from router.llm.options import LLM
 from router.watch.stats import Tally
+from router.watch.traffic import TrafficLog
 
 if TYPE_CHECKING:
     from router.llm.gateway import Gateway
@@ -18,16 +20,11 @@ logger = logging.getLogger("router")
 
 
 class Auditor:
-    """`slots` bounds the audits in flight, so that they cannot crowd out the calls that someone waits for."""
-
-    def __init__(self, rate: float, gateway: "Gateway", deadline: float, slots: int, tally: Tally) -> None:
-        self._rate, self._gateway, self._deadline, self._slots, self._tally = (
-            rate,
-            gateway,
-            deadline,
-            slots,
-            tally,
-        )
+    def __init__(self, rate: float, gateway: "Gateway", llm: LLM, tally: Tally, traffic: TrafficLog | None) -> None:
+        self._rate, self._gateway, self._deadline = rate, gateway, llm.deadline
+        self._tally, self._traffic = tally, traffic
+        # Audits must not crowd out the calls that someone waits for.
+        self._slots = max(1, llm.max_concurrency // 4)
         self._in_flight: set[Future[Reply]] = set()
         # A source of its own leaves the host's seeded sequence alone, and differs in each forked worker.
         self._dice = random.SystemRandom()
@@ -50,4 +47,6 @@ class Auditor:
         if reply.answer is not None:
             audited = case.accept(decision, reply.answer, reply.reliability)
             agreed = audited._main_answer() == decision._main_answer()
+            if self._traffic:
+                self._traffic.decided(case, audited)
         self._tally.count_audit(reply.usage, agreed)

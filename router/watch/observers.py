@@ -3,33 +3,52 @@
 import inspect
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from router.cascade.decision import Decision
 from router.cascade.flow import Case, Policy
+from router.cascade.proposal import Proposable, Proposal
+from router.llm.options import LLM
 from router.watch.audit import Auditor
 from router.watch.spans import describe
 from router.watch.stats import Tally
+from router.watch.traffic import TrafficLog
+
+if TYPE_CHECKING:
+    from router.llm.gateway import Gateway
 
 Callback = Callable[[Any], object]
 
 logger = logging.getLogger("router")
 
 
-@dataclass
 class Observers:
-    tally: Tally
-    callbacks: Sequence[Callback]
-    auditor: Auditor | None = None
-    _running: set[Any] = field(default_factory=set)
+    def __init__(self, callbacks: Sequence[Callback]) -> None:
+        self.tally = Tally()
+        self.traffic: TrafficLog | None = None
+        self._callbacks = callbacks
+        self._auditor: Auditor | None = None
+        self._running: set[Any] = set()
 
-    def __call__(self, case: Case[Any], policy: Policy, decision: Decision) -> None:
-        self.tally.count(decision)
+    def audit(self, rate: float, gateway: "Gateway", llm: LLM) -> None:
+        self._auditor = Auditor(rate, gateway, llm, self.tally, self.traffic)
+
+    def __call__(self, case: Case[Any], policy: Policy, decision: Proposable) -> None:
         describe(decision)
-        if self.auditor and policy.escalate == "auto":
-            self.auditor.consider(case, decision)
-        for callback in self.callbacks:
+        if self._auditor and policy.escalate == "auto":
+            self._auditor.consider(case, decision)
+        if self.traffic and policy.escalate != "never":
+            self.traffic.decided(case, decision)
+        self._announce(decision)
+
+    def confirmed(self, proposal: Proposal[Any], decision: Proposable) -> None:
+        if self.traffic:
+            self.traffic.confirmed(proposal.id, decision)
+        self._announce(decision)
+
+    def _announce(self, decision: Decision) -> None:
+        self.tally.count(decision)
+        for callback in self._callbacks:
             try:
                 if inspect.iscoroutine(result := callback(decision)):
                     self._run(result)

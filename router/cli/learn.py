@@ -1,0 +1,79 @@
+"""`router learn`: refit from traffic logs."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from router import learned
+from router.cli import options
+from router.cli.destination import refuse_overwriting
+from router.cli.terminal import harmless, print_json, tell
+from router.errors import ConfigError, InputError
+
+if TYPE_CHECKING:
+    from router.learning.trial import Trial
+
+Logs = Annotated[list[Path], typer.Argument(metavar="LOG...", help="Traffic logs, oldest first.")]
+Out = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Where to write what was learnt.")]
+Refit = Annotated[Path | None, typer.Option("--taxonomy", metavar="FILE", help="Refit this, not the built-in labels.")]
+Precision = Annotated[float | None, typer.Option(metavar="SHARE", help="How many of the sure answers must be right.")]
+
+_MOST_FAULTS_SHOWN = 20
+
+
+def learn(
+    logs: Logs, out: Out, taxonomy: Refit = None, precision: Precision = None, as_json: options.Json = False
+) -> None:
+    """Learn from the LLM's answers and people's confirmations. Writes only what holds on held-out rows."""
+    refuse_overwriting(out, [*logs, taxonomy])
+    if precision is not None and not 0 < precision < 1:
+        raise ConfigError(f"--precision must be between 0 and 1, such as 0.95, not {precision:g}")
+    try:
+        from router.learning.built_in import SUBJECTS, learn_built_in
+        from router.learning.log import read_traffic
+        from router.learning.taxonomy import learn_taxonomy
+    except ImportError as error:
+        raise ConfigError(f"learning needs the train extra, and {error.name} is not installed") from None
+
+    traffic = read_traffic(logs)
+    for fault in traffic.faults[:_MOST_FAULTS_SHOWN]:
+        tell(f"skipped {fault}")
+    if len(traffic.faults) > _MOST_FAULTS_SHOWN:
+        tell(f"skipped {len(traffic.faults) - _MOST_FAULTS_SHOWN:,} more lines")
+    subjects = {row.subject for row in traffic.rows}
+    if subjects.isdisjoint(["choice"] if taxonomy else SUBJECTS):
+        hint = "; it holds choices, which need --taxonomy" if "choice" in subjects else ""
+        raise InputError(
+            f"the log has no answer or confirmation about {'a choice' if taxonomy else 'a turn or an output'}{hint}"
+        )
+
+    tell(f"Learning from {len(traffic.rows):,} texts...")
+    if taxonomy:
+        refit, trial = learn_taxonomy(options.load_taxonomy(taxonomy), traffic.rows, precision)
+        trials = [trial]
+        if not trial.refusal:
+            refit.save(out)
+    else:
+        results = {name: learn_built_in(name, traffic.rows, precision) for name in SUBJECTS if name in subjects}
+        trials = [trial for _, trial in results.values()]
+        if lessons := {name: lesson for name, (lesson, _) in results.items() if lesson}:
+            learned.save(out, lessons)
+
+    written = any(not trial.refusal for trial in trials)
+    if as_json:
+        print_json(json.dumps({"written": written, "trials": [trial.model_dump() for trial in trials]}))
+    else:
+        print(*map(_told, trials), f"Wrote {harmless(str(out))}." if written else "Nothing was written.", sep="\n")
+    raise typer.Exit(0 if written else 1)
+
+
+def _told(trial: "Trial") -> str:
+    told = f"{trial.subject}: {trial.rows:,} texts, {trial.confirmed:,} of them confirmed."
+    if trial.precision is not None:
+        told += (
+            f" Of {trial.held_out:,} held out, it settles {trial.settled:.1%} (before: {trial.settled_before:.1%}),"
+            f" {trial.precision:.1%} of them rightly."
+        )
+    return f"{told} Not kept: {trial.refusal}." if trial.refusal else told

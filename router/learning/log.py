@@ -1,0 +1,119 @@
+"""Read traffic logs into labelled texts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+from zlib import crc32
+
+from pydantic import BaseModel, ValidationError
+
+from router.errors import InputError
+from router.files.rows import BadRow, read_rows
+from router.files.text import name_of
+from router.output import pins
+from router.turn.case import RULE_LABELS
+from router.watch.traffic import LABELS, VERSION
+
+# The person knows what they meant; the LLM is only mostly right.
+_CONFIRMED, _ANSWERED = 1.0, 0.5
+_PARSERS = {**RULE_LABELS, **pins.PARSERS}
+_OPTIONAL = ("action_type", "label")
+_PARTS = 5
+
+
+class _Entry(BaseModel):
+    version: int
+    type: Literal["answer", "guess", "confirmation"]
+    set: Literal["turn", "output", "choice"]
+    id: str
+    labels: dict[str, str | bool | None]
+    text: str = ""
+    assistant: str = ""
+    among: str = ""
+
+    @property
+    def about(self) -> tuple[str, str, str, str]:
+        return self.set, " ".join(self.text.lower().split()), self.assistant, self.among
+
+
+@dataclass(frozen=True)
+class Labelled:
+    subject: str
+    text: str
+    labels: Mapping[str, Any]
+    confirmed: bool = False
+    assistant: str = ""
+    among: str = ""
+
+    @property
+    def weight(self) -> float:
+        return _CONFIRMED if self.confirmed else _ANSWERED
+
+    @property
+    def part(self) -> int:
+        """Part 0 is held out. A text keeps its part as the log grows, so no refit is tested on what it learnt."""
+        return crc32(" ".join(self.text.lower().split()).encode(errors="replace")) % _PARTS
+
+
+@dataclass
+class Traffic:
+    rows: list[Labelled] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    """Lines that could not be read, each with its place and its cause."""
+
+
+def read_traffic(logs: Iterable[Path]) -> Traffic:
+    """One row for each text: its last confirmation, or failing that the LLM's last answer."""
+    traffic = Traffic()
+    proposed: defaultdict[str, dict[object, _Entry]] = defaultdict(dict)
+    rows: dict[object, Labelled] = {}
+    confirmations = []
+    for entry in _entries(logs, traffic.faults):
+        if entry.type == "confirmation":
+            confirmations.append(entry)
+            continue
+        proposed[entry.id][entry.about] = entry
+        if entry.type == "answer":
+            rows[entry.about] = Labelled(entry.set, entry.text, entry.labels, False, entry.assistant, entry.among)
+    for confirmation in confirmations:
+        # Two texts can get one and the same proposal, and then it is unknown which was confirmed.
+        if len(proposed[confirmation.id]) == 1:
+            (asked,) = proposed[confirmation.id].values()
+            labels = confirmation.labels
+            if asked.type == "guess":
+                # The person was offered other shapes only, so the rest is still our own guess.
+                labels = {name: value for name, value in labels.items() if name not in ("intent", "complexity")}
+            rows[asked.about] = Labelled(asked.set, asked.text, labels, True, asked.assistant, asked.among)
+    traffic.rows = list(rows.values())
+    return traffic
+
+
+def _entries(logs: Iterable[Path], faults: list[str]) -> Iterator[_Entry]:
+    for log in logs:
+        for row in read_rows(log, required=(), plain_lines=False):
+            place = f"{name_of(log)}, line {row.line}"
+            if isinstance(row, BadRow):
+                faults.append(f"{place}: {row.reason}")
+                continue
+            if isinstance(version := row.data.get("version"), int) and version > VERSION:
+                raise InputError(f"{place} has format version {version}; upgrade intent-shape-router to read it")
+            try:
+                yield _checked(_Entry.model_validate(row.data))
+            except ValidationError as error:
+                first = error.errors()[0]
+                faults.append(f"{place}: not a traffic entry: {first['loc'][0]}: {first['msg']}")
+            except InputError as error:
+                faults.append(f"{place}: {error}")
+
+
+def _checked(entry: _Entry) -> _Entry:
+    if entry.type != "confirmation" and not entry.text:
+        raise InputError("the entry has no text")
+    for name in LABELS[entry.set]:
+        if name not in entry.labels:
+            raise InputError(f"the entry's labels have no {name}")
+        if name in _PARSERS and not (name in _OPTIONAL and entry.labels[name] is None):
+            _PARSERS[name](entry.labels[name])
+    return entry

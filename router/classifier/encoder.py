@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 
 from router.errors import ConfigError
@@ -11,7 +12,7 @@ from router.errors import ConfigError
 try:
     import numpy as np
     import onnxruntime
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from numpy.typing import NDArray
     from tokenizers import Padding, Tokenizer, Truncation
 except ImportError as error:
@@ -77,12 +78,12 @@ def _find(name: str, *files: str) -> str:
         raise ConfigError(f"the encoder {name!r} is neither a folder nor a model hub name such as owner/model")
     reason = ""
     # A model that was downloaded once opens with no request, and does not change under a fitted taxonomy.
-    for cached in (True, False):
-        for file in files:
-            try:
-                return str(hf_hub_download(name, file, local_files_only=cached))
-            except Exception as error:  # The hub client raises its HTTP library's errors too.
-                reason = type(error).__name__
+    for fetch, file in product((try_to_load_from_cache, hf_hub_download), files):
+        try:
+            if isinstance(path := fetch(name, file), str):
+                return path
+        except Exception as error:  # The hub client raises its HTTP library's errors too.
+            reason = type(error).__name__
     raise ConfigError(
         f"cannot get {files[0]} of the encoder {name!r} ({reason}); check the name and the network, "
         "and that the model has an ONNX export"

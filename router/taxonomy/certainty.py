@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from router.cascade.decision import Probability
 from router.classifier.model import softmax
 
 # An unsure label is of more use than None, and the gate doubts both. So None needs these odds over the best label,
@@ -16,7 +17,7 @@ class Certainty:
     slope: float
     outside_slope: float
     outside_offset: float
-    ceiling: float
+    ceiling: Probability
     """The most that this many examples can show."""
     threshold: float | None = None
     """None if no threshold gives the wanted precision."""

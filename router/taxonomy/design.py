@@ -19,6 +19,8 @@ from router.text.message import clean
 
 # A background sentence weighs at most this, and all together at most this share of the other rows.
 _BACKGROUND_WEIGHT, _BACKGROUND_SHARE = 0.3, 0.25
+# The name and description of a label with no examples stand in for several.
+_LONE_WEIGHT = 4.0
 _MOST_LANDMARKS = 3000
 
 
@@ -45,10 +47,10 @@ def rows_of(definition: Definition, options: Options) -> list[Row]:
             unique[key] = Row(text, read, targets[label], weight, "example")
     told = [(spelled_out(label), label) for label in definition.labels]
     told += [(text, label) for label, text in definition.descriptions.items()]
-    rows = [
-        *unique.values(),
-        *(Row(text, passages(clean(text)), targets[label], 1.0, "label") for text, label in told),
-    ]
+    rows, taught = list(unique.values()), {target for _, target in unique}
+    for text, label in told:
+        weight = 1.0 if targets[label] in taught else _LONE_WEIGHT
+        rows.append(Row(text, passages(clean(text)), targets[label], weight, "label"))
     light = min(_BACKGROUND_WEIGHT, _BACKGROUND_SHARE * sum(row.weight for row in rows) / len(BACKGROUND))
     rows += [Row(text, passages(clean(text)), targets[None], light, "background") for text in BACKGROUND]
     return [row for row in rows if row.read]

@@ -82,7 +82,14 @@ class Taxonomy:
     @classmethod
     def load(cls, path: Location, *, encoder: Location | None = None) -> "Taxonomy":
         """Read a saved taxonomy, and its encoder if it has one. `encoder` says where that model is now."""
-        header, body = storage.read(_path(path), stored.FORMAT, stored.VERSION)
+        try:
+            header, body = storage.read(_path(path), stored.FORMAT, stored.VERSION)
+        except ConfigError as error:
+            # The file of examples is easily given in place of the fitted one.
+            hint = "; `router fit FILE --out FILE` makes one from examples" * str(error).endswith(
+                f"{stored.FORMAT} file"
+            )
+            raise ConfigError(f"{error}{hint}") from None
         return cls(stored.unpack(header, body, os.fspath(path), _encoder_name(encoder)))
 
     def save(self, path: Location) -> None:

@@ -9,8 +9,9 @@ from router.taxonomy.definition import Draft, label_name, shown
 
 OUT_OF_SCOPE = "out_of_scope"
 
-# "routes" and "utterances" are semantic-router's words.
+# "routes" and "utterances" are semantic-router's words. Its files hold settings too, which mean nothing here.
 _LISTS_OF_LABELS = ("labels", "routes")
+_ROUTE_SETTINGS = ("confidence_threshold", "score_threshold", "metadata", "function_schemas", "llm")
 _FIELDS = {
     **dict.fromkeys(("examples", "utterances"), "examples"),
     **dict.fromkeys(("patterns", "pattern"), "patterns"),
@@ -45,12 +46,14 @@ def _outline(root: Node | None) -> Draft:
     draft = Draft()
     if isinstance(root, MappingNode):
         entries = _entries(root)
-        if listed := next((key for key in entries if field_name(key) in _LISTS_OF_LABELS), None):
+        lists = (key for key, node in entries.items() if field_name(key) in _LISTS_OF_LABELS and _is_nested(node))
+        if listed := next(lists, None):
             root = entries.pop(listed)
             for key, node in entries.items():
-                if field_name(key) != OUT_OF_SCOPE:
+                if field_name(key) == OUT_OF_SCOPE:
+                    _add(draft, OUT_OF_SCOPE, node)
+                elif listed != "routes":
                     raise _Fault(node, f'{shown(key)} is unknown beside "{listed}"; only "{OUT_OF_SCOPE}" goes there')
-                _add(draft, OUT_OF_SCOPE, node)
     if isinstance(root, MappingNode):
         for label, node in _entries(root).items():
             _add(draft, label, node)
@@ -103,7 +106,7 @@ def _fields(node: MappingNode) -> dict[str, Node]:
     fields = {}
     for key, value in _entries(node).items():
         if (field := _FIELDS.get(field_name(key))) is None:
-            if _is_null(value) or value.value == []:
+            if key in _ROUTE_SETTINGS:
                 continue
             raise _Fault(value, f'a label has no {shown(key)}; it takes "examples", "description" and "patterns"')
         if field in fields:
@@ -122,6 +125,11 @@ def _text(node: Node) -> str:
         raise _Fault(node, 'expected text; put quotes around text that holds ": " or begins with a bracket')
     # JSON spells an emoji as two escapes, which YAML leaves as two halves.
     return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _is_nested(node: Node) -> bool:
+    """A plain list of texts under "labels" or "routes" is a label of that name."""
+    return isinstance(node, MappingNode) or any(isinstance(item, MappingNode) for item in node.value)
 
 
 def _is_null(node: Node) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -21,13 +21,16 @@ class Channel:
     """How one table is learnt. A higher `gain` regularises it less.
 
     With `vectors`, the head is fitted on the pooled vectors of the words and then folded into a score
-    for each word, so words that the examples never use get weights too.
+    for each word, so words that the examples never use get weights too. The vectors may be a sparse matrix.
+    Fewer `levels` of weight make a smaller file. `emphasis` multiplies the gain for the heads that it names.
     """
 
     pooling: Pooling
     gain: float = 1.0
     min_count: int = 1
     vectors: tuple[Sequence[str], Matrix] | None = None
+    levels: int = 127
+    emphasis: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -44,25 +47,32 @@ def fit(
     heads: Mapping[str, Sequence[str]],
     channels: Mapping[str, Channel],
     strength: float = 1.0,
+    tolerance: float = 3e-4,
 ) -> Model:
-    """One logistic regression for each head. `strength` is scikit-learn's C."""
+    """One logistic regression for each head. `strength` is scikit-learn's C, and `tolerance` its tol."""
     keys = {name: _vocabulary(examples, name, channel) for name, channel in channels.items()}
     blocks = [_design(examples, name, channel, keys[name]) for name, channel in channels.items()]
     design = sparse.hstack(blocks, format="csr", dtype=np.float32)
-    fitted = [_fit_head(design, examples, head, classes, strength) for head, classes in heads.items()]
+    fitted = []
+    for head, classes in heads.items():
+        emphases = [channel.emphasis.get(head, 1.0) for channel in channels.values()]
+        stress = sparse.diags(np.repeat(emphases, [block.shape[1] for block in blocks]), dtype=np.float32)
+        head_weights, head_bias = _fit_head(design @ stress, examples, head, classes, strength, tolerance)
+        fitted.append((stress @ head_weights, head_bias))
     weights, bias = np.hstack([w for w, _ in fitted]), np.concatenate([b for _, b in fitted])
 
     tables, start = {}, 0
     for (name, channel), block in zip(channels.items(), blocks, strict=True):
         own = weights[start : start + block.shape[1]] * channel.gain
         start += block.shape[1]
-        tables[name] = quantised(keys[name], channel.vectors[1] @ own if channel.vectors else own, channel.pooling)
+        folded = channel.vectors[1] @ own if channel.vectors else own
+        tables[name] = quantised(keys[name], folded, channel.pooling, channel.levels)
     return Model(heads, [round(float(value), 4) for value in bias], tables)
 
 
-def quantised(keys: Sequence[str], weights: Matrix, pooling: Pooling) -> Table:
+def quantised(keys: Sequence[str], weights: Matrix, pooling: Pooling, levels: int = 127) -> Table:
     """A table with one byte a weight. No byte is 0, so no row reads as missing."""
-    scale = float(np.abs(weights).max(initial=1e-9)) / 127
+    scale = float(np.abs(weights).max(initial=1e-9)) / levels
     return Table(list(keys), (np.rint(weights / scale) + ZERO).astype(np.uint8).tobytes(), scale, pooling)
 
 
@@ -97,7 +107,7 @@ def _design(examples: Sequence[Example], name: str, channel: Channel, keys: Sequ
 
 
 def _fit_head(
-    design: Any, examples: Sequence[Example], head: str, classes: Sequence[str], strength: float
+    design: Any, examples: Sequence[Example], head: str, classes: Sequence[str], strength: float, tolerance: float
 ) -> tuple[Matrix, Matrix]:
     rows, targets, shares = [], [], []
     for row, example in enumerate(examples):
@@ -106,7 +116,8 @@ def _fit_head(
             rows.append(row)
             targets.append(classes.index(answer))
             shares.append(example.weight * (1 if rank else 2) / (len(answers) + 1))
-    fitted = LogisticRegression(C=strength, max_iter=400, tol=3e-4).fit(design[rows], targets, sample_weight=shares)
+    fitted = LogisticRegression(C=strength, max_iter=400, tol=tolerance)
+    fitted.fit(design[rows], targets, sample_weight=shares)
     weights, bias = np.zeros((design.shape[1], len(classes))), np.full(len(classes), -20.0)
     # With two classes, scikit-learn keeps the second one's weights alone.
     halves = np.array([-0.5, 0.5]) if len(fitted.classes_) == 2 else 1.0

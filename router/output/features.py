@@ -7,12 +7,18 @@ from router.cascade.rules import Hit
 from router.classifier.model import Features
 from router.output.labels import Shape
 from router.output.quantities import Quantity, item_count, time_horizon
-from router.output.request import Request, find_request
+from router.output.request import BOUNDARY, DETERMINER, Request, find_request
+from router.output.rules.domains import DOMAIN_OF
 from router.output.rules.exclusions import EXCLUSIONS
-from router.output.rules.items import ITEMS
-from router.output.rules.names import NAMED_SHAPES
-from router.output.rules.signals import SIGNALS
+from router.output.rules.reading import agree, request_hits
+from router.output.rules.vocabulary import WRITTEN_PIECES, is_plural
 from router.text.message import Message
+from router.text.words import Words
+
+# These openers look for things that exist: a story to read, a course to take.
+FINDING = Words("recommend, find, what, what are, which, where, any, are there")
+FUNCTION_WORDS = Words(BOUNDARY, DETERMINER)
+_READING = Words("read, reading, listen")
 
 
 @dataclass(slots=True)
@@ -22,8 +28,10 @@ class Analysis:
     horizon: Quantity | None
     hits: list[Hit]
     conclusive: list[Hit]
-    """The hits that no other hit contradicts, and so may settle the shape."""
+    """The hits that nothing else in the prompt contradicts, and so may settle the shape."""
     excluded: set[Shape]
+    counted_pieces: bool
+    """It asks for a number of pieces to be written."""
     two_readings: bool
     """Counted pieces for an outlet: the pieces themselves, or a plan to make them."""
     features: Features
@@ -31,37 +39,29 @@ class Analysis:
 
 def analyse(message: Message) -> Analysis:
     request, count, horizon = find_request(message), item_count(message), time_horizon(message)
-    words, phrase, asking = message.whole.words, request.phrase.words, request.clause.words
-    named = ITEMS.scan(request.phrase, first=True) or NAMED_SHAPES.scan(request.phrase, first=True)
-    exclusions = EXCLUSIONS.scan(message.whole)
-    hits = named + SIGNALS.scan(request.clause)
+    words, asking, phrase = message.whole.words, request.clause.words, request.phrase.words
+    hits, exclusions = request_hits(request), EXCLUSIONS.scan(message.whole)
+    excluded = {hit.cue.labels["excludes"] for hit in exclusions}
+    if excluded:
+        hits = [hit for hit in hits if hit.cue.labels.get("shape") not in excluded]
     names = [hit.cue.name for hit in hits]
     shapes = {hit.cue.labels["shape"] for hit in hits if "shape" in hit.cue.labels}
 
-    head = phrase[-1] if phrase else ""
-    number = "plural" if head.endswith("s") and not head.endswith("ss") else "singular"
-    structure = {
-        *names,
-        *[hit.cue.name for hit in exclusions],
-        *[f"phrase {word}" for word in phrase],
-        f"opener {request.opener}",
-        f"opener {request.opener} {number}",
-        f"opener {request.opener} {names[:1]}",
-        f"head {head}",
-        f"head {head} {request.link}",
-        "head " + " ".join(phrase[-2:]),
-        f"{number} {request.link}",
-        f"shapes {sorted(map(str, shapes))}",
-        f"counted {count is not None} {number}",
-        f"count {count and count.value.bit_length()}",
-        f"horizon {horizon and horizon.value.bit_length()}",
-        f"length {len(words).bit_length()}",
-        *["^" + " ".join(asking[:size]) for size in (1, 2, 3)],
-    }
+    # Items spread over a span may be a calendar or a routine, and "recommend a course" wants no curriculum.
+    doubted = horizon is not None if Shape.CHECKLIST in shapes else request.opener in FINDING
+    pieces = (
+        count is not None
+        and not WRITTEN_PIECES.isdisjoint(phrase[-1:])
+        and request.opener not in FINDING
+        and _READING.isdisjoint(asking)
+    )
+    meaning = {*words, *asking} - FUNCTION_WORDS
     features = {
-        "structure": structure,
+        "rules": {*names, *[hit.cue.name for hit in exclusions], "shapes " + " ".join(sorted(shapes))},
+        "structure": {*_structure(request, names, count, horizon), f"length {len(words).bit_length()}"},
         "words": {*words, *map(" ".join, pairwise(words)), *["@" + word for word in asking]},
-        "meaning": set(words),
+        "domains": [DOMAIN_OF[word] for word in meaning if word in DOMAIN_OF],
+        "meaning": meaning,
         "phrase meaning": phrase[-2:],
     }
     return Analysis(
@@ -69,8 +69,31 @@ def analyse(message: Message) -> Analysis:
         count,
         horizon,
         hits + exclusions,
-        hits if len(shapes) == 1 and not exclusions else [],
-        {hit.cue.labels["excludes"] for hit in exclusions},
-        count is not None and "pieces-for-outlet" in names and "process-words" not in names,
+        hits if agree(hits) and not doubted and len(words) > 1 else [],
+        excluded,
+        pieces,
+        pieces and "pieces-for-outlet" in names and "counted-things" in names and "process-verb" not in names,
         features,
     )
+
+
+def _structure(request: Request, names: list[str], count: Quantity | None, horizon: Quantity | None) -> list[str]:
+    opener, phrase, order = request.opener, request.phrase.words, request.order.words
+    head = phrase[-1] if phrase else ""
+    number = "plural" if is_plural(head) else "singular"
+    lead = names[0] if names else ""
+    return [
+        *["phrase " + word for word in phrase],
+        f"opener {opener}",
+        f"opener {opener} {number}",
+        f"opener {opener} {lead}",
+        f"head {head}",
+        f"head {head} {request.link}",
+        "head " + " ".join(phrase[-2:]),
+        f"{number} {request.link}",
+        f"counted {count is not None} {number}",
+        f"count {count and count.value.bit_length()}",
+        f"horizon {horizon and horizon.value.bit_length()}",
+        f"spans {horizon is not None} {lead}",
+        *["^" + " ".join(order[:size]) for size in (1, 2, 3)],
+    ]

@@ -34,6 +34,13 @@ class Correction(Frozen):
 
 
 @lru_cache(maxsize=4096)
+def open_readings(pins: Pins) -> tuple[Reading, ...]:
+    """The readings that the pins leave open, whatever the intent."""
+    shapes = (pins.shape,) if pins.shape else pins.shapes or tuple(Shape)
+    return tuple(r for r in READINGS if r.shape in shapes and pins.content_mode in (None, r.content_mode))
+
+
+@lru_cache(maxsize=4096)
 def valid_readings(intent: Intent, pins: Pins = Pins()) -> tuple[Reading, ...]:  # noqa: B008
     """The readings open to this intent under the pins, preferred first. Never empty."""
     items, steps = _TABLE[intent]
@@ -43,8 +50,7 @@ def valid_readings(intent: Intent, pins: Pins = Pins()) -> tuple[Reading, ...]: 
             *(Reading(Shape(name), False) for name in (*steps.split(), *_ANY_INTENT)),
         ]
     )
-    shapes = (pins.shape,) if pins.shape else pins.shapes or tuple(Shape)
-    allowed = tuple(r for r in READINGS if r.shape in shapes and pins.content_mode in (None, r.content_mode))
+    allowed = open_readings(pins)
     # The caller outranks the table.
     return allowed if pins.shape else tuple(r for r in table if r in allowed) or allowed
 

@@ -4,20 +4,27 @@ from router.cascade.rules import Cue, CueTable
 from router.output.labels import Shape
 from router.text.words import Words
 
-REFUSING = Words("not, no, skip, without, don't want, don't need, don't give me, don't, instead of, rather than")
+REFUSING = Words("""
+    not, no, skip, without, don't want, don't need, don't give me, don't make, don't make it, don't write, don't,
+    do not, do not want, do not need, instead of, rather than, forget, not looking for, not asking for,
+    no need for, not after
+""")
 _NAMES = {
     **{shape: Words(shape) for shape in Shape},
-    Shape.PROJECT: Words("plan, project, project plan, action plan, steps"),
-    Shape.CHECKLIST: Words("checklist, list, bullet points, bullets"),
-    Shape.COMPARISON: Words("comparison, compare"),
-    Shape.DOCUMENT: Words("document, essay, prose"),
+    Shape.PROJECT: Words("plan, project, project plan, action plan, steps, roadmap"),
+    Shape.CHECKLIST: Words("checklist, list, bullet points, bullets, bulleted list"),
+    Shape.COMPARISON: Words("comparison, compare, pros and cons"),
+    Shape.CURRICULUM: Words("curriculum, course, syllabus"),
+    Shape.SCHEDULE: Words("schedule, agenda, timetable"),
+    Shape.DOCUMENT: Words("document, essay, prose, write up"),
 }
+_FILLER = Words("a, an, the, any, another, full, whole, detailed, long, day by day, step by step")
 
 EXCLUSIONS = CueTable(
     *(
         Cue(
             f"rules-out-{shape}",
-            rf"\b{REFUSING} (?:an? |the |any |another )?{names}\b",
+            rf"\b{REFUSING} (?:{_FILLER} ){{0,3}}{names}\b",
             needs=names,
             excludes=shape,
             hits=[f"i don't want a {min(names)}"],

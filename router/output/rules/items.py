@@ -1,40 +1,71 @@
-"""Kinds of thing that people ask for by the list. These rules read the phrase that names the result."""
+"""Things that people ask for by the list. These rules read the request up to its head noun."""
 
 from router.cascade.rules import Cue, CueTable
+from router.output.rules.vocabulary import END, IRREGULAR_PLURALS, ITEM_NOUNS, STEP_NOUNS
 from router.text.words import Words
 
-WRITTEN_PIECES = Words("blogs, articles, essays, stories, poems, newsletters, posts, scripts, chapters")
+AMOUNT = Words("""
+    NUM, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen, fifteen,
+    sixteen, seventeen, eighteen, nineteen, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety, hundred,
+    dozen, couple
+""")
+MEASURE = Words("""
+    seconds, minutes, mins, hours, hrs, days, nights, weeks, weekends, months, quarters, years, words, characters,
+    pages, sentences, paragraphs, lines, dollars, euros, pounds, bucks, people, guests, kids, children, adults,
+    miles, times
+""")
+SUPPLYING = Words("""
+    write, draft, compose, create, make, generate, give, provide, come up with, think of, think up, list, suggest,
+    recommend, brainstorm, name, share, show, tell, find, get, send, need, i need, we need, i want, we want, gimme,
+    i'd like, i would like, propose, invent, pen, craft, offer, enumerate, identify, describe, what are, compile
+""")
+_BEFORE_AMOUNT = Words("me, us, a, the, my, some, top, best, about, around, up, down, exactly, another, list of, half")
+# A number of these is as often a sequence or a course as a list.
+_IN_SEQUENCE = Words("emails, mails, lessons, sessions, classes, workshops, modules, episodes, touches, ups")
+_PLURAL = rf"(?:\w+[^\Wsu]s|{IRREGULAR_PLURALS})"
 
-_KINDS = {
-    "food": Words("recipes, dishes, meals, dinners, lunches, breakfasts, snacks, desserts, foods, cocktails, drinks"),
-    "media": Words("books, novels, films, movies, shows, documentaries, podcasts, songs, albums, games, tv series"),
-    "gifts": Words("gifts, presents, gift ideas, stocking stuffers"),
-    "sights": Words(
-        "places, sights, attractions, destinations, landmarks, museums, hikes, beaches, restaurants, things"
-    ),
-    "exercises": Words("exercises, stretches, poses, drills, workouts"),
-    "questions": Words("interview questions, questions, icebreakers"),
-    "tools": Words("tools, apps, libraries, frameworks, plugins, extensions, resources, websites"),
-    "activities": Words("team building activities, activities, hobbies"),
-    "mails": Words("emails, mails, subject lines"),
-    "social-posts": Words("tweets, captions, hashtags, reels, social posts"),
-    "written-pieces": WRITTEN_PIECES,
-    "titles": Words("titles, topics, headlines, themes, prompts"),
-    "names-and-ideas": Words("names, ideas, slogans, taglines, suggestions, examples"),
-    "tips": Words("tips, ways, strategies, tricks, hacks, reasons, tactics, techniques, mistakes, practices"),
-}
+COUNTED = CueTable(
+    Cue(
+        "counted-things",
+        rf"^(?:{SUPPLYING} )?(?:{_BEFORE_AMOUNT} ){{0,4}}{AMOUNT} (?!{MEASURE}\b|(?:day|week|month|year)\b)"
+        rf"(?:[\w']+ ){{0,5}}(?:subject lines|(?!{Words(MEASURE, _IN_SEQUENCE)}\b){_PLURAL}){END}",
+        needs=AMOUNT,
+        shape="checklist",
+        content_mode=True,
+        decisive=True,
+        hits=["give me 7 houseplants for a dark flat", "twelve hiring criteria", "a dozen fonts"],
+        misses=["10 days in Peru", "dinner for 6 vegans", "write 300 words on frogs", "merge five warehouses"],
+    )
+)
 
 ITEMS = CueTable(
+    Cue(
+        "names-steps",
+        rf"\b{STEP_NOUNS}{END}",
+        content_mode=False,
+        hits=["give me a list of instructions for the boiler"],
+        misses=["an essay about the steps of a cathedral"],
+    ),
     *(
         Cue(
             f"items-{kind}",
-            rf"\b{nouns}(?: \?)?$",
+            rf"\b{nouns}{END}",
+            needs={noun.rpartition(" ")[2] for noun in nouns},
             shape="checklist",
             content_mode=True,
             decisive=True,
             hits=[f"suggest some good {min(nouns)} for beginners"],
             misses=[f"write an essay about {min(nouns)}"],
         )
-        for kind, nouns in _KINDS.items()
-    )
+        for kind, nouns in ITEM_NOUNS.items()
+    ),
+    Cue(
+        "list-of-things",
+        r"\b(?:list|listing|bunch|handful) of\b",
+        shape="checklist",
+        content_mode=True,
+        decisive=True,
+        hits=["make a list of the hardiest ferns"],
+        misses=["a poem about a list of chores"],
+    ),
 )

@@ -1,93 +1,206 @@
-"""Wording that tells items from steps, or implies a shape. These rules read the sentence that asks."""
+"""Wording that tells items from steps, or implies a shape. These rules read the sentence that asks.
+
+A `topical` cue makes the noun after its verb a topic: "compare budget trackers" wants no tracker. A cue that
+`yields` is dropped when that noun names another shape: "build a budget" is no project.
+"""
 
 from router.cascade.rules import Cue, CueTable
-from router.output.rules.items import WRITTEN_PIECES
+from router.output.rules.vocabulary import HOW, MAILS, SOCIAL_POSTS, WRITTEN_PIECES
 from router.text.words import Words
 
-ITEM_VERB = Words("give me, list, suggest, brainstorm, recommend, what are some, come up with, name")
-STEP_PHRASE = Words("""
-    help me write, plan to, steps to, steps for, step by step, how do i, how can i, how do we, how to, go about,
-    help me plan
+ITEM_VERB = Words("give me, list, suggest, brainstorm, recommend, what are some, come up with, name, think of")
+PROCESS_VERB = Words("""
+    write, outline, draft, edit, review, publish, schedule, coordinate, research, record, promote, plan, revise,
+    film, shoot, produce, proofread, distribute, post, release, create
 """)
-PROCESS_VERB = Words("write, outline, draft, edit, review, publish, schedule, coordinate, research, record, promote")
-MAKING = Words("build, develop, launch, migrate, renovate, start, open, set up, implement, remodel")
-OUTLET = Words("site, website, blog, client, clients, company, business, brand, newsletter, store, shop, startup")
+LATER_STAGE = Words("edit, review, publish, schedule, coordinate, promote, revise, distribute, release")
+UNDERTAKING = Words("""
+    build, develop, launch, migrate, renovate, start, open, set up, implement, remodel, restore, convert, roll out,
+    construct, establish, found, relocate, redesign, rebuild, install
+""")
+PLATFORM = Words("""
+    android, ios, iphone, ipad, react, python, django, flutter, swift, kotlin, javascript, typescript, rust, node,
+    rails, vue, java, the web, windows, macos, linux
+""")
+OUTLET = Words("""
+    site, website, blog, client, clients, company, business, brand, newsletter, store, shop, startup, agency,
+    magazine, publication, channel, firm, homepage, substack
+""")
+PIECES = Words(WRITTEN_PIECES, MAILS, SOCIAL_POSTS)
 
 SIGNALS = CueTable(
     Cue(
-        "item-verb",
-        rf"\b{ITEM_VERB}\b",
-        content_mode=True,
-        hits=["suggest a few"],
-        misses=["a suggestion box"],
+        "compares",
+        r"^(?:compare|contrast|weigh|choose between|decide between)\b",
+        shape="comparison",
+        decisive=True,
+        topical=True,
+        hits=["compare budget trackers", "help me decide between two flats"],
+        misses=["a poem to compare her to the sea"],
     ),
     Cue(
-        "top-n",
-        r"\b(?:top) (?:NUM|three|five|ten)\b",
-        shape="checklist",
-        content_mode=True,
-        hits=["top 5 laptops"],
-        misses=["the top shelf"],
+        "tracks",
+        r"^(?:track (?:my|our|the|all|which|who|what|each|every)|keep track|keep tabs)\b",
+        needs=["track", "tabs"],
+        shape="tracker",
+        decisive=True,
+        topical=True,
+        hits=["track my invoices", "help me keep track of my books"],
+        misses=["track workouts for sprinters"],
+    ),
+    Cue(
+        "programs",
+        rf"^(?:build|develop|code|implement|create|make) (?:\w+ ){{1,6}}(?:for|in|with|using|on) {PLATFORM}\b(?! \w+s\b)",
+        needs=PLATFORM,
+        shape="project",
+        content_mode=False,
+        topical=True,
+        hits=["code an expense tracker in Flutter"],
+        misses=["make a curriculum for Python beginners"],
+    ),
+    Cue(
+        "process-words",
+        rf"^(?:{PROCESS_VERB} )+(?:and |then )+(?:{PROCESS_VERB} )?(?:and )?{LATER_STAGE}\b"
+        rf"|^(?:research|outline|plan) (?:and )?(?:write|draft|record|film|produce)\b",
+        needs=PROCESS_VERB,
+        shape="project",
+        content_mode=False,
+        decisive=True,
+        topical=True,
+        hits=["write and publish 4 guides", "research, draft and edit six essays", "plan and write 5 posts"],
+        misses=["write 4 guides", "tips on how to write and publish"],
+    ),
+    Cue(
+        "process-verb",
+        r"^(?:coordinate|schedule|publish|edit|review|organize|organise|produce|commission) (?!for\b)",
+        content_mode=False,
+        hits=["coordinate six guest posts"],
+        misses=["schedule for the open day"],
     ),
     Cue(
         "asks-for-steps",
-        rf"\b{STEP_PHRASE}\b",
+        r"\b(?:steps to|steps for|step by step|go about|process of|process for|process to|walk me through)\b",
         shape="project",
         content_mode=False,
         hits=["steps to open a cafe"],
         misses=["a stepping stone"],
     ),
     Cue(
-        "process-words",
-        rf"\b{PROCESS_VERB} (?:{PROCESS_VERB} )*and {PROCESS_VERB}\b",
+        "plan-to",
+        r"\b(?:plan|strategy|roadmap) to\b",
         shape="project",
         content_mode=False,
-        decisive=True,
-        hits=["write and publish 4 guides"],
-        misses=["write 4 guides"],
+        yields=True,
+        hits=["a plan to clear my debts"],
+        misses=["a meal plan to lose weight"],
     ),
     Cue(
-        "makes-something",
-        rf"^{MAKING} (?:a|an|my|our)\b",
+        "asks-how",
+        rf"^{HOW}\b",
+        content_mode=False,
+        topical=True,
+        hits=["how do I descale a kettle"],
+        misses=["tips on how to nap"],
+    ),
+    Cue(
+        "undertakes",
+        rf"^(?:{HOW} )?{UNDERTAKING} (?:a|an|my|our|the)\b",
+        needs=UNDERTAKING,
         shape="project",
         content_mode=False,
-        hits=["build a shed"],
+        yields=True,
+        hits=["build a shed", "how do we open a second branch"],
         misses=["a routine to build muscle"],
     ),
     Cue(
+        "item-verb",
+        rf"^{ITEM_VERB}\b",
+        content_mode=True,
+        hits=["suggest a few"],
+        misses=["a suggestion box"],
+    ),
+    Cue(
+        "top-n",
+        r"\b(?:top|best) (?:NUM|three|five|seven|ten|twenty)\b(?! (?:day|week|month|hour|night|minute|year))",
+        shape="checklist",
+        content_mode=True,
+        yields=True,
+        hits=["top 5 laptops"],
+        misses=["the top shelf", "the best 3 day trip from Rome"],
+    ),
+    Cue(
         "pieces-on-topic",
-        rf"\b{WRITTEN_PIECES} (?:on|about)\b",
+        rf"\b{PIECES} (?:on|about)\b",
         content_mode=True,
         hits=["3 articles about bees"],
         misses=["3 articles for my site"],
     ),
     Cue(
         "pieces-for-outlet",
-        rf"\b{WRITTEN_PIECES} for (?:my|our|a|the|this) (?:\w+ ){{0,2}}{OUTLET}\b",
+        rf"\b{WRITTEN_PIECES} for (?:my|our|a|an|the|this|their) (?:[\w']+ ){{0,3}}{OUTLET}\b",
         shape="project",
         content_mode=False,
-        hits=["3 articles for my site"],
+        hits=["3 articles for my site", "blog posts for a client's new website"],
         misses=["3 stories for my daughter"],
     ),
     Cue(
         "weighs-options",
-        r"\b(?:compare|vs|pros and cons|which is better|better to)\b",
+        r"\b(?:vs|pros and cons|which is better|is it better|which one|better to)\b"
+        r"|^(?:should (?:i|we)|which|is|are) .* or \w|^which (?:\w+ ){1,4}should (?:i|we) (?:buy|get|choose|pick|use)\b",
+        needs=Words("vs, pros, which, better, or"),
         shape="comparison",
-        hits=["tea vs coffee"],
+        yields=True,
+        hits=["tea vs coffee", "should I rent or buy", "which kettle should I buy"],
         misses=["a comparable offer"],
     ),
     Cue(
-        "tracks",
-        r"^(?:track|keep track|help me track)\b",
-        shape="tracker",
-        hits=["track my invoices"],
-        misses=["a talk track"],
+        "asks-the-cost",
+        r"^(?:how much)\b.*\b(?:cost|budget|spend|save|set aside)\b|^estimate .*\b(?:costs?|expenses)\b",
+        needs=Words("much, estimate"),
+        shape="budget",
+        hits=["how much does a loft conversion cost", "estimate our moving costs"],
+        misses=["how much water do ferns need"],
     ),
     Cue(
         "studies",
-        r"\b(?:learn|teach me|teach myself|study for)\b",
+        rf"^(?:{HOW} )?(?:learn|teach|study|master)\b",
+        needs=Words("learn, teach, study, master"),
         shape="curriculum",
-        hits=["learn to knit"],
+        yields=True,
+        hits=["learn to knit", "how can I teach myself Greek"],
         misses=["machine learning jobs"],
+    ),
+    Cue(
+        "time-in-a-place",
+        r"^(?:plan |spend |spending )?(?:a |an |my |our |the )?(?:\w+ ){0,2}"
+        r"(?:days|nights|weeks|week|weekend|fortnight|day|hours) (?:in|around|across|through|touring|exploring)\b",
+        needs=Words("days, nights, weeks, week, weekend, fortnight, day, hours"),
+        shape="itinerary",
+        yields=True,
+        hits=["nine days in Vietnam", "plan a long weekend in Ghent"],
+        misses=["what to cook on busy days in winter"],
+    ),
+    Cue(
+        "plans-a-trip",
+        r"\bplan (?:out |for |of )?(?:a|an|my|our|the) (?:[\w']+ ){0,4}(?:trip|vacation|holiday|getaway|honeymoon)\b",
+        needs=["plan"],
+        shape="itinerary",
+        yields=True,
+        hits=["I need a plan for a cycling trip along the Danube"],
+        misses=["a plan for a kitchen"],
+    ),
+)
+
+# "Help me" stands before the opener, so this table reads the polite words too.
+ASKING_FOR_HELP = CueTable(
+    Cue(
+        "helps-write-pieces",
+        rf"\bhelp (?:me |us )?(?:to )?(?:write|produce|publish) (?:(?!an? )\w+ ){{0,4}}{WRITTEN_PIECES}\b",
+        needs=["help"],
+        shape="project",
+        content_mode=False,
+        topical=True,
+        hits=["help me write 8 articles"],
+        misses=["help me write a letter about my blogs"],
     ),
 )

@@ -23,9 +23,9 @@ Head = tuple[str, ...]
 
 # One corpus row in this many is set aside while a peer's settings are chosen.
 _TUNING_STRIDE = 10
-_STRENGTHS = (3.0, 10.0, 30.0)
+_STRENGTHS = (1.0, 3.0, 10.0, 30.0, 100.0)
 # semantic-router's default first. Summing more neighbours suits routes with hundreds of examples.
-_NEIGHBOURS = ((5, "mean"), (5, "sum"), (15, "sum"), (40, "sum"))
+_NEIGHBOURS = ((5, "mean"), (5, "sum"), (15, "sum"), (40, "sum"), (100, "sum"))
 
 
 @dataclass(frozen=True)
@@ -104,8 +104,10 @@ def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
     unseen = [row for row in corpus[::_TUNING_STRIDE] if as_text(row.call["text"]) not in seen]
     trial_texts, trial_labels = peers.flattened(_examples(unseen, subject.main))
 
-    def peer(name: str, build: Callable[..., Any], settings: Mapping[str, Any], **main_only: Any) -> System:
-        main = build(_examples(corpus, heads[0]), **settings, **main_only)
+    def peer(
+        name: str, build: Callable[..., Any], settings: Mapping[str, Any], chance: Callable[[float], float] = float
+    ) -> System:
+        main = build(_examples(corpus, heads[0]), **settings)
         built = cache(lambda head: build(_examples(corpus, head), **settings))
 
         def read(row: Labelled, got: tuple[str, float]) -> tuple[Answer, float]:
@@ -113,7 +115,7 @@ def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
             for head in heads[1:]:
                 if head[0] in row.expect:
                     answer |= _decoded(head, built(head)(as_text(row.call["text"]))[0])
-            return _coherent(answer), got[1]
+            return _coherent(answer), chance(got[1])
 
         return System(name, lambda row: main(as_text(row.call["text"])), read, settings)
 
@@ -127,7 +129,8 @@ def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
         # Its default method, Platt scaling, fails to converge on summed scores.
         trials.append((router.fit(trial_texts, trial_labels, "isotonic").accuracy, settings, router.calibrator))
     _, settings, calibrator = max(trials, key=lambda trial: trial[0])
-    yield peer("semantic-router", peers.semantic_router, settings, calibrator=calibrator)
+    # An isotonic curve has flat steps. The raw score breaks their ties, which would cost it coverage.
+    yield peer("semantic-router", peers.semantic_router, settings, lambda raw: float(calibrator(raw)) + raw * 1e-9)
 
     words = peers.tfidf()
     yield peer("TF-IDF + LR", peers.tfidf_logistic, strength(words.fit_transform(texts), words.transform(trial_texts)))

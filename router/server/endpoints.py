@@ -94,7 +94,8 @@ class Api:
         def prepare() -> tuple[Call[Route], Route | None]:
             arguments = bodies.parse(bodies.RouteRequest, body)
             text = arguments.pop("text")
-            return router._planner.route(text, arguments), router.llm and router._provisional(text, **arguments)
+            call = router._planner.route(text, arguments)
+            return call, None if router.llm is None else router._provisional(text, **arguments)
 
         call, guess = await self._by_size(body, prepare)
         if guess is not None:

@@ -82,9 +82,9 @@ async def _while_connected(receive: Receive, work: Awaitable[None]) -> None:
     watchers: list[asyncio.Task[None]] = []
 
     async def watch() -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-        patience.reschedule(0)
+        # Asked once only: a host's middleware may replay the body for ever, and a loop here would never yield.
+        if (await receive())["type"] == "http.disconnect":
+            patience.reschedule(0)
 
     try:
         async with asyncio.timeout(None) as patience:

@@ -7,7 +7,9 @@ import pytest
 
 import router.calls
 from router import Output, Router
+from router.server import create_app
 from tests.support.provider import answer, eventually, hang, when
+from tests.support.serving import serving
 
 TEXT = "Write 10 blogs for my site"
 
@@ -81,3 +83,19 @@ def test_a_large_text_gets_the_librarys_decision(client):
     text = f"{TEXT}\n```\n{'x = 1' * 100_000}\n```"
     reply = client.post("/v1/classify", json={"text": text})
     assert Output.model_validate_json(reply.content) == Router().classify_sync(text)
+
+
+def test_a_host_that_replays_the_body_does_not_make_it_spin():
+    app, reads = create_app(Router()), []
+
+    async def host(scope, receive, send):
+        async def replay():
+            reads.append(1)
+            assert len(reads) < 100
+            return {"type": "http.request", "body": b'{"text": "hello"}'.ljust(50_000)}
+
+        await app(scope, replay if scope["type"] == "http" else receive, send)
+
+    with serving(host) as client:
+        assert client.post("/v1/triage", json={}).json()["kind"] == "greeting"
+    assert len(reads) <= 2

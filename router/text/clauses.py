@@ -12,15 +12,16 @@ from router.text.words import Words
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u200b])"
+# The opening look-ahead spares trying every alternative at each space.
 _TOKEN = re.compile(
-    rf"""[a-z]++(?=[ ,\n]|[.?!:](?:\s|$)|$)
+    rf"""(?!\ )(?:[a-z]++(?=[ ,\n]|[.?!:](?:\s|$)|$)
       | \[pasted\ [a-z]+\] | (?<![a-z])`[^`\n]{{1,300}}+` | (?<!\d)"[^"]{{1,400}}+"
       | (?<!\w)'(?!(?:cause|em|til|bout)\b)\w[^\n]{{0,200}}?'(?!\w)
       | (?:https?://|www\.)\S*[^\s.,;:!?)] | [ei]\.[ge]\. | (?:vs|etc|approx|mr|mrs|dr|st)\.
       | \d++(?:[.,:]\d+)*(?![\w/]) | (?<!\w)(?:--|[@/~$\#]|\.(?<!\.\.)/?)[a-z_][\w/-]*(?:\.[\w/-]+)*
       | (?a:[\w-]{{1,60}}+(?:(?:(?:\.|/(?=\S{{0,80}}[./]\w)|::)[\w-]++)+(?:\(\))?|\(\))|[a-z\d]*+_\w*)
       | {_LETTER}+(?:'[a-z]+)? | [{_UNSPACED}] | [.?!]+ | [,;:\n] | (?<=\s)-++>?(?=\s)
-      | [\u2600-\u27bf\U0001f300-\U0001faff]""",
+      | [\u2600-\u27bf\U0001f300-\U0001faff])""",
     re.X,
 )
 _STRETCHED = re.compile(r"([a-z])\1\1+")
@@ -78,6 +79,7 @@ LEAD_INS = Words("""
 """)
 _JOINERS = Words("and, but, so, then, also, or")
 _AFTER_JOINER = Words("can, could, why, please, let's, should, is, are, does, do, did, what's, would, will")
+_MAY_OPEN = Words(_AFTER_JOINER, "you")
 _MODALS = Words("can, could, would")
 _WH_WORDS = Words("what, why, how, where, when, which, who, else, or")
 
@@ -153,7 +155,7 @@ def split(folded: str) -> tuple[Clause, list[Clause]]:
             word = _STRETCHED.sub(r"\1", word)
         word = _SPELLINGS.get(word, word)
         asked = False
-        if len(words) - start > 1 and _opens_clause(words[-2], words[-1], word):
+        if word in _MAY_OPEN and len(words) - start > 1 and _opens_clause(words[-2], words[-1], word):
             close(len(words) - 1, False)
         words.append(word)
         tokens.append(token)

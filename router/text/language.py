@@ -20,6 +20,9 @@ _FOREIGN = Words("""
 
 def readable(words: list[str], vocabulary: Container[str]) -> bool:
     """Whether these words are English, of which `vocabulary` holds enough to go by."""
+    plain = _FOREIGN.isdisjoint(words) and "".join(words).isascii()
+    if plain and sum(map(vocabulary.__contains__, words)) * 2 >= len(words):
+        return True
     english = foreign = known = names = 0
     for word in words:
         if word in _ENGLISH:

@@ -60,8 +60,9 @@ _SPEECH = re.compile(
 # Where the person goes on typing on the last line that they pasted.
 _OWN_WORDS = re.compile(
     r"""(?:[.,;?)'"]|\s<?-++)\s++(?=(?:
-            what|why|how|any\ idea|please(?!\ (?:try|check|run|see|install|update|use|contact|report|provide))
-          | pls|fix|revert|undo|is\ (?:this|that|it)|does\ (?:this|that|it)|should\ (?:i|we)|explain|help
+            what|why|how|any\ idea|pls
+          | please(?!\ (?:try|check|run|see|install|update|use|contact|report|provide|wait|ensure|enter|specify|note))
+          | fix|revert|undo|is\ (?:this|that|it)|does\ (?:this|that|it)|should\ (?:i|we)|explain|help
           | i\ (?:get|got|keep|see))\b)
       | \s(?=(?:what(?:'?s|\ is|\ does)|why\ (?:is|does|do|am)|how\ (?:do|can)\ i|c(?:an|ould)\ you|any\ ideas?
           | when(?:ever)?\ i|is\ slow)\b)""",

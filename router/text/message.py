@@ -58,6 +58,8 @@ class Message:
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """Where `request[start:end]` stands in the original."""
+        if len(self._sources) == 1 and not self.material:
+            return self._sources[0][0] + start, self._sources[0][0] + end
         first = self._origin(start, bisect_right(self._starts, start) - 1)
         return first, max(first, self._origin(end, bisect_right(self._starts, max(end - 1, start)) - 1))
 
@@ -98,6 +100,8 @@ def _own(original: str, start: int, end: int) -> list[tuple[str, int, int]]:
 
 
 def _bounded(pieces: list[tuple[str, int, int]]) -> list[tuple[str, int, int]]:
+    if len(pieces) == 1 and len(pieces[0][0]) < HEAD + TAIL:
+        return pieces
     total = sum([len(text) + 1 for text, _, _ in pieces])
     if total <= HEAD + TAIL:
         return pieces

@@ -2,6 +2,10 @@
 
 import re
 
+_OPENING_LIST = re.compile(
+    r"(?P<anchor>\^|\\b)(?:\(\?=)?\(\?:(?P<list>[^\\()\[\].?*+{^$]+)\)(?![?*{])(?P<whole>\\b| )?"
+)
+
 
 class Words(frozenset[str]):
     """Comma-separated words and phrases: a set, and in an f-string a pattern that matches any of them."""
@@ -16,6 +20,14 @@ class Words(frozenset[str]):
 
 
 def first_words(pattern: str) -> frozenset[str]:
-    """The words that can begin a match, if the pattern opens with a word list; otherwise none."""
-    opening = re.match(r"(?:\^|\\b)\(\?:([\w' |]+)\)(?![?*{])", pattern)
-    return frozenset(phrase.partition(" ")[0] for phrase in opening[1].split("|")) if opening else frozenset()
+    """Words of which a match needs one, if the pattern opens with a word list; otherwise none.
+
+    At the start of a clause that is each phrase's first word. Elsewhere it is the longest, as that is rarer.
+    """
+    opening = _OPENING_LIST.match(pattern)
+    if not opening:
+        return frozenset()
+    phrases = [phrase.split() for phrase in opening["list"].split("|")]
+    if opening["anchor"] != "^" and opening["whole"]:
+        return frozenset(max(words, key=len) for words in phrases)
+    return frozenset(words[0] for words in phrases)

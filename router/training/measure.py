@@ -15,6 +15,8 @@ Outcomes = Sequence[tuple[float, bool]]
 _CORPUS_WEIGHT = 20
 # A narrow rule has few hits in the corpus too, so the record of all the rules counts as this many more.
 _POOLED_WEIGHT = 4
+# A few hundred hits cannot show more than this.
+_HIGHEST = 0.995
 # The gate keeps its promise by one standard error. On a few hundred rows, two would let almost no error through.
 _STANDARD_ERRORS = 1.0
 
@@ -31,7 +33,8 @@ def precisions(real: Iterable[tuple[str, bool]], corpus: Iterable[tuple[str, boo
     for rule in sorted({*on_real, *on_corpus}):
         prior = (sum(on_corpus[rule]) + pooled * _POOLED_WEIGHT) / (len(on_corpus[rule]) + _POOLED_WEIGHT)
         weight = min(_CORPUS_WEIGHT, len(on_corpus[rule]) + _POOLED_WEIGHT)
-        measured[rule] = round((sum(on_real[rule]) + prior * weight) / (len(on_real[rule]) + weight), 4)
+        share = (sum(on_real[rule]) + prior * weight) / (len(on_real[rule]) + weight)
+        measured[rule] = round(min(share, _HIGHEST), 4)
     return measured
 
 

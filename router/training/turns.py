@@ -8,8 +8,9 @@ from router.classifier.training import Channel, Example, fit
 from router.text.language import readable
 from router.training import measure
 from router.training.corpus import Row
-from router.turn.case import FOLDER, HEADS, TurnCase, TurnOptions, ruled_kind
+from router.turn.case import FOLDER, HEADS, TurnCase, TurnOptions
 from router.turn.features import analyse
+from router.turn.finding import ruled_kind
 from router.turn.offer import find_offer
 from router.turn.rules.conversation import OFFERS, REPOSTS
 from router.turn.rules.languages import OTHER_LANGUAGES
@@ -33,9 +34,17 @@ def examples(rows: Sequence[Row]) -> list[Example]:
                 "action_type": row.expect.get("action_type", []),
                 "reposted": ["yes" if value else "no" for value in row.expect.get("reposted", [])],
             },
+            _weight(row),
         )
         for row in rows
     ]
+
+
+def _weight(row: Row) -> float:
+    """The corpus covers every label well; real chat is mostly plain work, and seldom a search or a page check."""
+    if row.expect["kind"][0] != "action":
+        return 1.0
+    return 0.7 if row.expect["action_type"][0] in ("identify_elements", "inspect_page") else 1.3
 
 
 def train(taught: Sequence[Example]) -> Model:
@@ -43,7 +52,7 @@ def train(taught: Sequence[Example]) -> Model:
 
     vectors = word_vectors(word for example in taught for word in example.features["meaning"])
     channels = {
-        "structure": Channel("root", 2.2, 2),
+        "structure": Channel("root", 2.8, 2),
         "words": Channel("root", 2.3, 2),
         "meaning": Channel("root", 2.0, vectors=vectors),
     }

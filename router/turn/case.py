@@ -1,7 +1,7 @@
 """Decide a turn: the caller's rules, the built-in rules, the classifier and the LLM's answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -12,19 +12,19 @@ from router.cascade.labels import flag, one_of
 from router.cascade.overrides import Override, Parsers
 from router.cascade.prompting import prompt, question
 from router.cascade.question import Question
-from router.cascade.rules import Hit, evidence
+from router.cascade.rules import evidence
 from router.classifier.calibration import Classifier, share_out
 from router.text.content import Exchange
-from router.text.language import readable
 from router.text.message import Message
 from router.turn.decision import Turn, TurnAlternative
 from router.turn.features import Analysis, analyse
+from router.turn.finding import KINDS, READS_AS, Finding, better, by_classifier, by_rule, no_evidence
 from router.turn.labels import ActionType, Handling, Kind, handling_for
-from router.turn.offer import Offer, find_offer
+from router.turn.offer import find_offer
 from router.turn.schema import TurnAnswer
 
 FOLDER = Path(__file__).parent
-KINDS, ACTION_TYPES = tuple(Kind), tuple(ActionType)
+ACTION_TYPES = tuple(ActionType)
 HEADS: dict[str, Sequence[str]] = {"kind": KINDS, "action_type": ACTION_TYPES, "reposted": ("no", "yes")}
 RULE_LABELS: Parsers = {
     "kind": partial(one_of, "kind", valid=KINDS),
@@ -35,28 +35,11 @@ RULE_LABELS: Parsers = {
 # With the page in hand, work that the person asks for can be done, so less doubt is left.
 _DOUBT_LEFT_BY_PAGE = 0.8
 _MAX_EVIDENCE = 8
-_GO_AHEAD = frozenset(("go", "do", "proceed", "continue", "carry", "going", "resume"))
-_READS_AS = {
-    Kind.GREETING: "a greeting or acknowledgement",
-    Kind.STATUS: "a check that the assistant is up",
-    Kind.QUESTION: "a question to answer in words",
-    Kind.ACTION: "a request for work",
-}
 
 
 @cache
 def shipped() -> Classifier:
     return Classifier.shipped(FOLDER)
-
-
-def ruled_kind(hit: Hit, offer: Offer | None) -> Kind:
-    """The kind that a conclusive hit stands for. An assent takes the offer's."""
-    return Kind(offer.kind if offer and "kind" not in hit.cue.labels else hit.cue.labels["kind"])
-
-
-def _may_answer(assistant: str, assent: Hit) -> bool:
-    """An order to go on, or a yes to a question, may accept an offer that the rules did not see."""
-    return assistant.endswith(("?", "\uff1f")) or not _GO_AHEAD.isdisjoint(assent.clause.words)
 
 
 @dataclass(frozen=True)
@@ -68,16 +51,6 @@ class TurnOptions:
     overrides: Sequence[Override] = ()
     instructions: str = ""
     classifier: Classifier | None = None
-
-
-@dataclass(slots=True)
-class _Finding:
-    kind: Kind
-    confidence: float
-    source: Source
-    reasoning: str
-    trusted: bool = True
-    reposted: bool = False
 
 
 class TurnCase:
@@ -104,26 +77,29 @@ class TurnCase:
         elif found.kind is Kind.QUESTION:
             scores["reposted"] = 1.0 if "reposted" in self.fixed else round(max(repost_odds, 1 - repost_odds), 4)
 
-        others = sorted(
-            ((p, k) for k, p in zip(KINDS, self.odds["kind"], strict=True) if k != found.kind), reverse=True
-        )
-        shares = share_out(found.confidence, [p for p, _ in others])
+        others = sorted(zip(self.odds["kind"], KINDS, strict=True), reverse=True)
+        others = [other for other in others if other[1] is not found.kind]
+        shares = share_out(found.confidence, [odds for odds, _ in others])
         confident = found.trusted and passes(found.confidence, shares[0], self.options.threshold)
-        return Turn(
-            kind=found.kind,
-            action_type=action_type if found.kind is Kind.ACTION else None,
-            reposted=reposted,
-            handling=handling_for(found.kind, reposted) if confident else self.options.when_unsure,
-            confidence=found.confidence,
-            scores=scores,
-            confident=confident,
-            source=found.source,
-            reasoning=found.reasoning,
-            evidence=self._evidence(found.kind),
-            alternatives=tuple(
-                TurnAlternative(kind=kind, action_type=action_type if kind is Kind.ACTION else None, confidence=share)
-                for (_, kind), share in zip(others, shares, strict=True)
-            ),
+        # Plain dicts let one pass of the validator build the nested models too.
+        alternatives = [
+            {"kind": kind, "action_type": action_type if kind is Kind.ACTION else None, "confidence": share}
+            for (_, kind), share in zip(others, shares, strict=True)
+        ]
+        return Turn.model_validate(
+            {
+                "kind": found.kind,
+                "action_type": action_type if found.kind is Kind.ACTION else None,
+                "reposted": reposted,
+                "handling": handling_for(found.kind, reposted) if confident else self.options.when_unsure,
+                "confidence": found.confidence,
+                "scores": scores,
+                "confident": confident,
+                "source": found.source,
+                "reasoning": found.reasoning,
+                "evidence": self._evidence(found.kind),
+                "alternatives": alternatives,
+            }
         )
 
     def _override(self) -> tuple[Mapping[str, Any], list[Evidence]]:
@@ -135,55 +111,30 @@ class TurnCase:
                 return {**implied, **override.labels}, [found]
         return {}, []
 
-    def _kind(self) -> _Finding:
+    def _kind(self) -> Finding:
         message = self.message
         if "kind" in self.fixed:
-            return _Finding(self.fixed["kind"], 1.0, Source.RULES, f"The rule {self.evidence[0].rule!r} matched.")
+            return Finding(self.fixed["kind"], 1.0, Source.RULES, f"The rule {self.evidence[0].rule!r} matched.")
         if not message.whole.words and not message.material:
-            return _Finding(Kind.QUESTION, 1 / len(KINDS), Source.DEFAULT, "The message holds no request.", False)
-
-        ruled = self._ruled()
+            return no_evidence("The message holds no request.")
+        ruled = by_rule(self.analysis.conclusive, self.offer, self.exchange.assistant, self.classifier)
         if ruled and (ruled.confidence >= self.options.threshold or not ruled.trusted):
             return ruled
-        weighed = self._weighed()
-        # Below the gate a rule is only evidence, but it may still be the better guess.
-        if ruled and ruled.confidence > weighed.confidence and ruled.kind is not weighed.kind:
-            return replace(ruled, source=Source.CLASSIFIER)
-        return weighed
+        return better(ruled, by_classifier(message, self.analysis, self.odds["kind"], self.classifier))
 
-    def _ruled(self) -> _Finding | None:
-        hit = self.analysis.conclusive
-        if hit is None or (measured := self.classifier.calibration.precision.get(hit.cue.name)) is None:
-            return None
-        kind = ruled_kind(hit, self.offer)
-        if hit.cue.name == "assent" and self.exchange.assistant and _may_answer(self.exchange.assistant, hit):
-            reasoning = "It assents, but the assistant's last message shows no offer."
-            return _Finding(kind, 0.5, Source.RULES, reasoning, False)
-        if "kind" not in hit.cue.labels:
-            return _Finding(kind, measured, Source.RULES, "It accepts the assistant's offer.")
-        reasoning = f"The {hit.cue.name} rule reads it as {_READS_AS[kind]}."
-        return _Finding(kind, measured, Source.RULES, reasoning, reposted="reposted" in hit.cue.labels)
-
-    def _weighed(self) -> _Finding:
-        words, calibration, odds = self.message.whole.words, self.classifier.calibration, self.odds["kind"]
-        kind = KINDS[odds.index(top := max(odds))]
-        tables = self.classifier.model.tables
-        if readable(words, tables["meaning"].rows):
-            return _Finding(kind, calibration.chance("kind", top), Source.CLASSIFIER, f"It reads as {_READS_AS[kind]}.")
-        if self.message.material or self.analysis.hits or any(word in tables["words"].rows for word in words):
-            reasoning = f"It may be {_READS_AS[kind]}, but the local tiers read English only."
-            return _Finding(kind, calibration.chance("unreadable", top), Source.CLASSIFIER, reasoning, False)
-        return _Finding(Kind.QUESTION, 1 / len(KINDS), Source.DEFAULT, "None of its words is known.", False)
-
-    def _evidence(self, kind: Kind) -> tuple[Evidence, ...]:
-        message = self.message
-        told = [
-            hit
-            for hit in self.analysis.hits
-            if "kind" in hit.cue.labels or ("action_type" in hit.cue.labels and kind is Kind.ACTION)
-        ]
-        pasted = [evidence(f"pasted-{b.kind}", message, b.start, b.end) for b in message.material[:2]]
-        return (*self.evidence, *[hit.evidence(message) for hit in told[:_MAX_EVIDENCE]], *pasted)
+    def _evidence(self, kind: Kind) -> list[Evidence]:
+        """The first hit of each rule that speaks of a label, and where material stood."""
+        message, is_work = self.message, kind is Kind.ACTION
+        told: dict[str, Evidence] = {}
+        for hit in self.analysis.hits:
+            name, labels = hit.cue.name, hit.cue.labels
+            speaks = is_work if "action_type" in labels else "kind" in labels or "force" not in labels
+            if speaks and name not in told and len(told) < _MAX_EVIDENCE:
+                told[name] = hit.evidence(message)
+        found = [*self.evidence, *told.values()]
+        for block in message.material[:2]:
+            found.append(evidence(f"pasted-{block.kind}", message, block.start, block.end))
+        return found
 
     def question(self) -> Question | None:
         if "kind" in self.fixed:
@@ -209,7 +160,7 @@ class TurnCase:
             confident=True,
             ambiguous=second is not None,
             source=Source.LLM,
-            reasoning=f"The LLM reads it as {_READS_AS[answer.kind]}.",
+            reasoning=f"The LLM reads it as {READS_AS[answer.kind]}.",
             evidence=guess.evidence,
             alternatives=tuple(
                 TurnAlternative(kind=kind, action_type=types.get(kind), confidence=share)

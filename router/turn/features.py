@@ -20,7 +20,8 @@ _SHORT = 16
 _PRECEDENCE = ("order", "tell", "suggest", "polite", "ask", "curious", "bid", "hint", "study", "mark", "wish", "fault")
 # Signs that one clause holds two moods or an either-or, which the classifier should weigh.
 _SECOND_THOUGHT = re.compile(
-    r" (?:and (?:explain|tell|fix|add|make|update|remove|then)|(?:do|are) you|right$|or (?:in|is|not|should))\b"
+    r" (?:and (?:explain|tell|fix|add|make|update|remove|then)|(?:do|are) you|right$|or (?:in|is|not|should)"
+    r"|in (?:a|the) (?:comment|readme|docs|help))\b"
 )
 
 

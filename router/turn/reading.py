@@ -17,7 +17,10 @@ _PRELUDE = Words(
     LEAD_INS,
     "NAME, CODE, QUOTE, URL, NUM, first, next, second, like, honestly, always, only, simply, quickly, carefully, again",
 )
-_OPENER = Words(WORK_VERB, STUDY_VERB, WH_WORD, "let's, i, we", frozenset(verb.split()[0] for verb in TELL_VERB))
+# These open with a lead-in, and what follows it would read as a clause of its own: "thanks for the fix".
+_COMPLIMENT = Words("thanks for, thanks a, thanks again, great work, great job, awesome work, awesome job, well done")
+_ASKING = Words(WH_WORD, AUXILIARY)
+_OPENER = Words(WORK_VERB, STUDY_VERB, WH_WORD, "let's, i, we, give", frozenset(verb.split()[0] for verb in TELL_VERB))
 
 
 @dataclass(slots=True)
@@ -39,8 +42,15 @@ def read(clauses: list[Clause]) -> Reading:
     if len(clauses) > _MAX_CLAUSES:
         clauses = clauses[: _MAX_CLAUSES // 2] + clauses[-_MAX_CLAUSES // 2 :]
     reading = Reading([], [], [], [], [])
+    words: list[str] = []
     for clause in clauses:
+        if clause.lead and f"{clause.lead[-1]} {clause.words[0]}" in _COMPLIMENT:
+            reading.forces.append("social")
+            reading.form.append("compliment")
+            continue
         part = _from_opener(clause) if clause.words[0] in _PRELUDE else clause
+        if part.words[0] in _ASKING and _in_compound(part):
+            part = part.part(1)
         words, mark = part.words, "?" * part.asks
         mood = force = "plain"
         for hit in MOODS.scan(part, first=True):
@@ -56,11 +66,17 @@ def read(clauses: list[Clause]) -> Reading:
             reading.work += (name, f"{force} {name}", "verb " + hit.match[0].rpartition(" ")[2])
             if force in ASKS_FOR_WORK:
                 reading.asked_for.append(name)
-    if clauses:
+    if words:
         reading.form += (f"last {mood}{mark}", f"last ^{words[0]}", f"${words[-1]}{mark}")
     first, last = (reading.asked_for[0], reading.asked_for[-1]) if reading.asked_for else ("", "")
     reading.work += (f"first asked {first} {'fault' in reading.forces}", f"last asked {last}")
     return reading
+
+
+def _in_compound(clause: Clause) -> bool:
+    """The first word is hyphenated to the next, so it asks nothing: "how-to page needs a title"."""
+    first = clause.tokens[0]
+    return len(clause.words) > 1 and first.string[first.end() : clause.tokens[1].start()] == "-"
 
 
 def _from_opener(clause: Clause) -> Clause:

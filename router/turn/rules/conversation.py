@@ -22,8 +22,9 @@ _YOU = r"\byou(?:'re|'ve| are| have| just| keep| kept| still| completely| totall
 REPOSTS = CueTable(
     Cue(
         "went-unanswered",
-        rf"{_YOU} (?:ignor|skipp|miss|dodg|avoid|overlook)\w+ (?:me\b|what i asked|(?:my|the) (?:\w+ )?(?:{QUERY}|message)\b)"
-        rf"|{_YOU} (?:didn't|did not|never|haven't|have not|not|only) (?:\w+ly )?(?:answer|respond|repl[yi]|get back)\w*",
+        rf"{_YOU} (?:(?:ignor|skipp|miss|dodg|avoid|overlook)\w+ "
+        rf"(?:me\b|what i asked|(?:.{{1,20}} of )?(?:my (?:\w+ )?(?:{QUERY}|message)|the (?:\w+ )?question)\b)"
+        r"|(?:didn't|did not|never|haven't|have not|not|only) (?:\w+ly )?(?:answer|respond|repl[yi]|get back)\w*)",
         needs=Words("you, you're, you've"),
         kind="question",
         reposted=True,
@@ -35,8 +36,8 @@ REPOSTS = CueTable(
         "asked-before",
         rf"\bi(?:'ve| have| had)? (?:already |just )?asked(?: you)?(?: (?:a|this|that|something)(?: question)?)?"
         rf"(?: {EARLIER}\b| (?:before|about|already|twice|whether|if|why|what|how|which)\b|$)"
-        rf"|\b(?:{QUERY}|what) (?:about|from) (?:(?:the |my |your |our )?(?:earlier|previous (?:{QUERY}|message|answer))\b"
-        rf"|{_BACK})",
+        rf"|\b(?:questions?|what) (?:about|from) (?:{_BACK}|(?:the |my |your |our )?"
+        rf"(?:earlier(?! version| release| python)|previous (?:{QUERY}|message|answer))\b)",
         needs=Words("asked, about, from"),
         kind="question",
         reposted=True,
@@ -60,7 +61,8 @@ REPOSTS = CueTable(
     Cue(
         "recalls-conversation",
         rf"\b(?:you|we|i)(?: were| was| had| just)? {SAID}\b.{{0,60}} {_BACK}|\b(?:earlier|before) (?:you|we) {SAID}\b"
-        rf"|\bwhat (?:did|were|was) (?:you|we|i) (?:just )?{SAID}\b|\byour {PREVIOUS} (?:answer|reply|response|message)\b",
+        rf"|\bwhat (?:did|were|was) (?:you|we|i) (?:just )?{SAID}\b"
+        rf"|\b(?:your|my) {PREVIOUS} (?:answer|reply|response|message)\b",
         needs=Words(SAID, "answer, reply, response, message"),
         reposted=True,
         hits=["which flag did you mention earlier?", "what were we discussing"],
@@ -71,17 +73,19 @@ REPOSTS = CueTable(
 OFFER = Words("""
     want me to, like me to, shall i, should i, shall we, should we, can i, may i, i can, i could, ok to, ok if i,
     all right if i, alright if i, mind if i, happy to, ready to, i'll, i will, about to, need me to,
-    ready for me to, permission to, want to, i'd suggest, i suggest, i propose, i recommend, i'd recommend,
-    we could, i plan to, i'm going to, if i should, prefer that i, do you want, would you like, want a, want the,
-    want that, want it
+    ready for me to, permission to, i'd suggest, i suggest, i propose, i recommend, i'd recommend, we could,
+    i plan to, i'm going to, if i should, prefer that i, do you want to, do you want, would you like, want a,
+    want the, want that, want it
 """)
 UNFINISHED = Words("""
-    proceed, continue, go ahead, keep going, carry on, remaining, remain, remains, so far, next up, next step,
-    next is, the plan, my plan, still need, still needs, still to, left to, to go, say the word, your approval,
-    sound good, sounds good, partway, halfway, not finished, haven't finished, paused, ran out, output limit,
-    the rest
+    to proceed, to continue, go ahead, NUM of NUM, NUM of the NUM, keep going, carry on, remaining, remain,
+    remains, so far, next up, next step, next is, the plan, my plan, still need, still needs, still to, left to,
+    to go, say the word, your approval, sound good, sounds good, partway, halfway, not finished, haven't finished,
+    paused, ran out, output limit, the rest
 """)
-_NO_WORK = Words("see, confirm, help, be, know, tell, assist, hear, understand, wait, leave, keep that, stop, do for")
+_NO_WORK = Words(
+    "not, see, confirm, help, be, know, tell, assist, hear, understand, wait, leave, keep that, stop, do for"
+)
 
 OFFERS = CueTable(
     Cue(

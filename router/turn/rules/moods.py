@@ -32,14 +32,14 @@ POLITE_OPENER = Words("""
     do you think you could, is it possible for you to, would it be possible for you to, could i ask you to,
     can i ask you to, could i get you to, can i get you to, could i trouble you to, it would be great if you could,
     it'd be great if you could, i'd appreciate it if you could, if you could, do me a favour and,
-    do me a favor and, is there any chance you could, is there a way you could, feel free to, care to,
+    do me a favor and, is there any chance you could, is there a way you could, feel free to, help me, care to,
     would you care to
 """)
 PROPOSAL_OPENER = Words("""
     let's, let us, how about we, how about you, why don't we, we need to, we should, we want to, we must,
     we have to, need to, i need to, i want to, i'd like to, i would like to, i wish to, time to, i think we should,
     i think we need to, i think you should, go ahead and, make sure, be sure to, don't forget to, remember to,
-    we also need to, i also want to, we'll need to, i wanna, i suggest we, i'd say we
+    we also need to, i want also, i also want to, we'll need to, i wanna, i suggest we, i'd say we
 """)
 TO_LEARN = Words("know, understand, ask, learn, hear")
 CURIOSITY = Words("""
@@ -47,9 +47,10 @@ CURIOSITY = Words("""
     i do not understand, i still don't get, i still don't understand, not sure, i'm not sure, i am not sure,
     i'm confused, i am confused, confused, i'm not clear, i'm unsure, any idea, any ideas, any thoughts, thoughts,
     any reason, any downside, any downsides, any advice, any tips, any suggestions, any gotchas, any risk,
-    question, quick question, dumb question, one question, i have a question, i have a doubt, i have doubt,
-    out of interest, out of curiosity, no idea, pros and cons, difference between, best way to, i take it,
-    to confirm, your opinion, your thoughts, your take, suppose, hypothetically
+    question, quick question, more detail, i don't follow, any chance this, any chance it, dumb question,
+    one question, i have a question, i have a doubt, i have doubt, out of interest, out of curiosity, no idea,
+    pros and cons, difference between, best way to, i take it, to confirm, your opinion, your thoughts, your take,
+    suppose, hypothetically
 """)
 NEGATED = Words("""
     doesn't, does not, won't, will not, isn't, is not, aren't, are not, didn't, did not, can't, never, still,
@@ -65,6 +66,11 @@ CHANGING = Words("""
     change, changing, edit, editing, modify, modifying, touch, touching, write, writing, rewrite, rewriting,
     implement, implementing, code, fix, fixing, do, doing, make, making, run, running, apply, refactor, build, add
 """)
+OUT_OF_ORDER = Words("""
+    not working, isn't working, stopped working, doesn't work, does not work, didn't work, did not work, is broken,
+    are broken, it's broken, still broken, still fails, still failing, keeps crashing, nothing happens
+""")
+BARE_ORDER = Words("undo, redo, revert, deploy, commit, push, merge, rebase, retry, rerun, refactor, fix, implement")
 TAG = Words("right, correct, yes, no, isn't it, is it, does it, doesn't it, do they, will it, aren't they, or not")
 # Words that cannot be a verb that gives an order, so whatever else stands before an object may be one.
 NO_VERB = Words(
@@ -83,14 +89,26 @@ NO_VERB = Words(
     """,
 )
 _OBJECT = Words(DETERMINER, "it, them, this, that, these, those, everything")
+# After an auxiliary these show that the subject was left out: "should be blue", "is not working".
+_AFTER_A_SUBJECT = Words("""
+    not, be, have, still, also, only, just, probably, never, always, really, very, no, all, do, try, love, like,
+    say, show, go, use, look, work, read, return, stay, come, get, make, cause, need, help, prefer, follow,
+    working
+""")
 _POLITELY = rf"(?:{POLITE_OPENER} )?(?:{SOFTENER} )*"
-_NOT_A_NOUN = rf"\b(?! {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns|vs|has)\b| or \w+(?: \?)?$)"
+_NOT_A_NOUN = rf"\b(?!'| {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns|vs|has)\b| or \w+(?: \?)?$)"
 _INVERTED = rf"(?:{AUXILIARY} (?:i|you|we|they|there)|(?:is|does|will|would|did) (?:it|this|that))\b"
+
+
+def _opening(words: Words, pattern: str) -> str:
+    """`pattern`, tried only on a clause that opens with one of `words`."""
+    return rf"^(?={words}\b(?!'))(?:{pattern})"
+
 
 MOODS = CueTable(
     Cue(
         "asks-to-be-told",
-        rf"^{_POLITELY}(?:only |do you )?{TELL_VERB}\b(?! (?:when|once) (?:you|it's|done))",
+        rf"^{_POLITELY}(?:do you )?{TELL_VERB}\b(?! (?:when|once) (?:you|it's|done))",
         needs=TELL_VERB,
         kind="question",
         force="tell",
@@ -134,10 +152,19 @@ MOODS = CueTable(
         misses=["do you mind if i ask"],
     ),
     Cue(
+        "polite-study",
+        rf"^{POLITE_OPENER} (?:{SOFTENER} )*"
+        r"(?:check|look|take a|have a|see (?:if|why|what)|inspect|read|help|do|give)\b",
+        kind="action",
+        force="polite",
+        hits=["can you take a look?"],
+        misses=["can you see my screen?"],
+    ),
+    Cue(
         "polite-opener",
         rf"^{POLITE_OPENER}\b",
-        force="polite",
-        hits=["could you have another go?"],
+        force="suggest",
+        hits=["could you squeeze it in?"],
         misses=["can it scale?"],
     ),
     Cue(
@@ -150,7 +177,7 @@ MOODS = CueTable(
     ),
     Cue(
         "proposal",
-        rf"^{PROPOSAL_OPENER}\b",
+        rf"^{PROPOSAL_OPENER}\b(?! (?:say|assume|suppose|imagine|step back)\b)",
         kind="action",
         force="order",
         hits=["let's drop the flag", "how about we inline it?"],
@@ -159,17 +186,20 @@ MOODS = CueTable(
     Cue(
         "can-we",
         r"^(?:can we|could we|can't we|shall we|can i get|could i get|can i have|could i have|may i have)\b"
-        r"(?! (?:trust|assume|be|rely|afford|tell|talk|discuss|expect|know|say|safely|go back|really)\b)",
+        r"(?! (?:trust|assume|be|rely|afford|tell|talk|discuss|expect|know|say|safely|go back|really|even|in)\b)",
         kind="action",
-        force="suggest",
+        force="polite",
         hits=["can we make it wider?", "could i get a dark theme"],
         misses=["can we trust this?"],
     ),
     Cue(
         "suggestion",
-        r"^(?:how about|what about(?= \w+ing\b)|why not(?= \w)|is it possible to|would it be possible to)\b"
-        r"|^(?:can|could) (?!i |you |we )(?:\w+ ){1,4}be \w+(?:ed|en|er)\b",
-        needs=Words("about, why, possible, be"),
+        _opening(
+            Words("how, what, why, is, would, can, could"),
+            r"^(?:how about|what about(?= \w+ing\b)|why not(?= (?!an? |the |if )\w)"
+            r"|is it possible to|would it be possible to)\b"
+            r"|^(?:can|could) (?!i |you |we )(?:\w+ ){1,4}be \w+(?:ed|en|er)\b(?! (?:without|at|into)\b)",
+        ),
         kind="action",
         force="suggest",
         hits=["how about a sticky header", "could the rows be sorted by date?"],
@@ -177,10 +207,12 @@ MOODS = CueTable(
     ),
     Cue(
         "forbids-change",
-        rf"^(?:don't|do not|without|no need to|before you|before|avoid|not) (?:actually )?{CHANGING}"
-        r"(?: (?:anything|any \w+|it|yet|code|changes|the code|a thing)\b|$)"
-        r"|^no (?:code|changes|edits|rewrite)\b|^(?:code|changes|edits)(?: please| yet| needed)$",
-        needs=Words("don't, do, without, no, before, avoid, not, code, changes, edits"),
+        _opening(
+            Words("don't, do, without, no, before, avoid, not, code, changes, edits"),
+            rf"^(?:don't|do not|without|no need to|before you|before|avoid|not) (?:actually )?{CHANGING}"
+            r"(?: (?:anything|any \w+|it|yet|code|changes|the code|a thing)\b|$)"
+            r"|^no (?:code|changes|edits|rewrite)\b|^(?:code|changes|edits)(?: please| yet| needed)$",
+        ),
         kind="question",
         force="forbid",
         hits=["don't change anything yet", "no edits please"],
@@ -198,7 +230,8 @@ MOODS = CueTable(
     Cue(
         "conditional-order",
         rf"^(?:when|whenever|if|once|after|before|in|for|on|inside) (?!{AUXILIARY} |to ).*?"
-        rf"(?<! i)(?<! you)(?<! we)(?<! to)(?<! they)(?<! the)(?<! a)(?<! and)(?<!n't) {WORK_VERB} {_OBJECT}\b(?!.*\?)",
+        rf"(?<! i)(?<! you)(?<! we)(?<! to)(?<! they)(?<! the)(?<! a)(?<! and)(?<!n't)"
+        rf" {WORK_VERB} (?:{_OBJECT}|CODE|NAME|one)\b(?!.*\?)",
         kind="action",
         force="order",
         hits=["if it is empty skip the row"],
@@ -206,27 +239,29 @@ MOODS = CueTable(
     ),
     Cue(
         "condition",
-        rf"^(?:when|whenever|if|once|after|while|where)\b(?! {AUXILIARY}\b| to\b| exactly\b| in\b| else\b)(?!.*\?)",
+        rf"^(?:when|whenever|if|once|after|while|where)\b(?!'| {AUXILIARY}\b| to\b| exactly\b| in\b| else\b)(?!.*\?)",
         force="plain",
         hits=["when i click save"],
         misses=["when does it save?"],
     ),
     Cue(
         "aside",
-        r"^(?:what (?:i|we) (?:really )?(?:want|need|meant?|see|get|expect)|what an?|how (?:cool|nice|great|lovely)"
-        r"|which (?:is|means|makes|was|causes|i|we|it)(?! (?:better|best|faster|the|more)\b))\b(?!.*\?)",
-        needs=Words("what, how, which"),
+        _opening(
+            Words("what, how, which"),
+            r"^(?:what (?:i|we) (?:really )?(?:want|need|meant?|see|get|expect)|what an?|how (?:cool|nice|great|lovely)"
+            r"|which (?:is|means|makes|was|causes|i|we|it)(?! (?:better|best|faster|the|more)\b))\b(?!.*\?)",
+        ),
         force="plain",
         hits=["what i want is a button", "which means it runs twice"],
         misses=["what is it?"],
     ),
     Cue(
-        "where-question",
-        r"^(?:where|where's|what if|how come)\b",
+        "what-if",
+        r"^(?:what if)\b",
         kind="question",
         force="ask",
-        hits=["where is the port set"],
-        misses=["wherever it fits"],
+        hits=["what if the disk is full"],
+        misses=["what is it"],
     ),
     Cue(
         "wh-question",
@@ -239,9 +274,15 @@ MOODS = CueTable(
     ),
     Cue(
         "yes-no-question",
-        r"^(?:is|are|was|were|am|does|did|has|should|isn't|aren't) (?!(?:not|be|still|also|\w+(?<!th)ing|\w+ed)\b)\w"
-        r"|^(?:do|have) (?:i|you|we|they)\b",
-        needs=Words(PLAIN_AUXILIARY, "do, have"),
+        _opening(
+            Words(PLAIN_AUXILIARY, MODAL, "do, have"),
+            rf"^{PLAIN_AUXILIARY} (?:{PRONOUN}|{DETERMINER}|NAME|CODE|\w+thing) (?!and |but )\w"
+            r"(?<!^did all \w)(?<!^has a \w)|^(?:do|have) (?:i|you|we|they)\b"
+            r"|^(?:is|are|was|were|does|did|has|have) (?!not |a ).*\?$"
+            r"|^(?:will|won't) (?:it|this|that|the|i|we) \w|^would (?:it|this|that) (?!be |kill )\w"
+            r"|^(?:can|could) (?:(?:this|that|it) (?:cause|happen|break|lead)|i (?:use|just|safely|still))\b"
+            r"|^do (?:the|these|those) \w+s (?:still )?(?:pass|work|need|have|get|run|match|count)\b",
+        ),
         kind="question",
         force="ask",
         decisive=True,
@@ -250,17 +291,20 @@ MOODS = CueTable(
     ),
     Cue(
         "modal-question",
-        rf"^(?:{MODAL}|doesn't|didn't|shouldn't|don't|haven't) (?:{PRONOUN}|{DETERMINER}|NAME|CODE)\b"
-        rf"|^{AUXILIARY} .*\?$",
-        needs=AUXILIARY,
+        _opening(
+            AUXILIARY,
+            rf"^(?:{MODAL}|doesn't|didn't|shouldn't|don't|haven't) (?:{PRONOUN}|{DETERMINER}|NAME|CODE)\b"
+            rf"|^{AUXILIARY} .*\?$|^do (?:(?:the|these|those|my|our) )?(?:\w+ )?\w+[^si]s (?!for |in |on |to |and )\w"
+            rf"|^(?:is|are|was|were|does|did|has|will|would|can|could|should) (?!{_AFTER_A_SUBJECT}\b)\w+ \w+ \w",
+        ),
         kind="question",
         force="ask",
-        hits=["will this lock the table", "do tags get pushed?"],
+        hits=["will this lock the table", "do tags get pushed", "does removing it break anything"],
         misses=["won't load", "will do"],
     ),
     Cue(
         "study",
-        rf"^{STUDY_VERB}{_NOT_A_NOUN}(?! you\b)(?!.*\?$)",
+        rf"^{STUDY_VERB}{_NOT_A_NOUN}(?<!^consider)(?! you\b)(?!.*\?$)",
         kind="action",
         force="study",
         hits=["look at the logs"],
@@ -268,7 +312,7 @@ MOODS = CueTable(
     ),
     Cue(
         "command",
-        rf"^{WORK_VERB}{_NOT_A_NOUN}(?<!^let)(?! (?:me|care|ahead|on|going|you)\b)(?!.*\?$) \S",
+        rf"^{WORK_VERB}{_NOT_A_NOUN}(?! (?:me|care|ahead|on|going|you)\b)(?!.*\?$) \S",
         kind="action",
         force="order",
         decisive=True,
@@ -276,8 +320,17 @@ MOODS = CueTable(
         misses=["build is slow", "update or upsert?", "take care"],
     ),
     Cue(
+        "bare-command",
+        rf"^{BARE_ORDER}(?: please| now| again)?$",
+        kind="action",
+        force="order",
+        decisive=True,
+        hits=["undo", "push please"],
+        misses=["undo?"],
+    ),
+    Cue(
         "short-command",
-        rf"^{Words(WORK_VERB, LIGHT_VERB)}{_NOT_A_NOUN}(?!.*\?$)",
+        rf"^{Words(WORK_VERB, LIGHT_VERB, 'consider')}{_NOT_A_NOUN}(?!.*\?$)",
         kind="action",
         force="bid",
         hits=["deploy", "give it a border"],
@@ -302,9 +355,11 @@ MOODS = CueTable(
     ),
     Cue(
         "run-on-question",
-        rf" (?:(?:what|why|how|who) {AUXILIARY}|what's|how (?:much|many|long|come|to)|any ideas?|the difference"
+        rf" (?:(?:what|why|how|who|where)(?: much| many| long)? {AUXILIARY}|what's|how come|any ideas?|the difference"
         rf"|(?:is|are) there|(?:should|do|can) (?:i|we)|(?:does|will|would) (?:it|this|that)|vs)\b",
-        needs=Words("what, what's, why, how, who, any, difference, there, should, do, can, does, will, would, vs"),
+        needs=Words(
+            "what, what's, why, how, who, where, any, difference, there, should, do, can, does, will, would, vs"
+        ),
         kind="question",
         force="hint",
         hits=["it retries twice why is that", "tabs vs spaces"],
@@ -312,7 +367,8 @@ MOODS = CueTable(
     ),
     Cue(
         "tag-question",
-        rf"(?:^| ){TAG} \?$|(?:^right|(?<!the)(?<!not)(?<!n't)(?<!look)(?<!looks) right| or not|^isn't it)$",
+        rf"(?:^| ){TAG} \?$|(?:^right|(?<!the)(?<!not)(?<!n't)(?<!look)(?<!looks) right"
+        r"| or not?|^isn't it| (?:do they|will it|does it|is it))$",
         needs=Words("right, correct, yes, no, it, they, not"),
         kind="question",
         force="mark",
@@ -321,7 +377,8 @@ MOODS = CueTable(
     ),
     Cue(
         "doubting-report",
-        rf"\b{Words(FAULT, 'should, i think, i want, we want')}\b.*\?$",
+        rf"\b(?:{FAULT} (?:\w+ ){{0,3}}|now |(?:should|i think|i want|we want) .*)\?$",
+        needs=Words(FAULT, "now, should, think, want"),
         force="wish",
         hits=["the page is blank now?", "it should be lower case?"],
         misses=["the page is cached?"],
@@ -340,6 +397,15 @@ MOODS = CueTable(
         force="bid",
         hits=["don't log the token"],
         misses=["i don't know", "never mind"],
+    ),
+    Cue(
+        "plain-fault",
+        rf"\b{OUT_OF_ORDER}\b",
+        kind="action",
+        force="fault",
+        decisive=True,
+        hits=["that didn't work"],
+        misses=["that did work"],
     ),
     Cue(
         "fault-report",
@@ -362,7 +428,7 @@ MOODS = CueTable(
         rf"^{Words(HELLO, THANKS, APPROVAL, GOODBYE)}(?!\S)",
         kind="greeting",
         force="social",
-        hits=["thanks for that"],
+        hits=["cheers for that"],
         misses=["history is empty"],
     ),
     Cue(
@@ -375,7 +441,7 @@ MOODS = CueTable(
     ),
     Cue(
         "praise",
-        rf"\b{Words(PRAISE, THANKS)}\b",
+        rf"\b{Words(PRAISE, THANKS)}\b(?!')",
         kind="greeting",
         force="social",
         hits=["the client loved it"],
@@ -383,12 +449,12 @@ MOODS = CueTable(
     ),
     Cue(
         "unlisted-verb",
-        rf"^(?!{NO_VERB} )[a-z]+(?<!ing)(?<!ed)(?<![^s]s)(?<!ly) (?:up |out |down )?{_OBJECT}\b",
+        rf"^(?!{NO_VERB} )[a-z]+(?<!ing)(?<!ed)(?<![^s]s)(?<!ly) (?:up |out |down )?{_OBJECT}\b(?!')",
         needs=_OBJECT,
         kind="action",
         force="bid",
         hits=["dockerize it", "udpate the readme"],
         misses=["clicking the logo", "in the header"],
     ),
-    Cue("statement", rf"^{PRONOUN}\b", force="plain", hits=["i tried it"], misses=["items overlap"]),
+    Cue("statement", rf"^{PRONOUN}\b(?!')", force="plain", hits=["i tried it"], misses=["items overlap"]),
 )

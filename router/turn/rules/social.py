@@ -81,13 +81,14 @@ PROBE = Words("""
     test test, knock knock, still there, still alive, still with me, still here, still awake, alive
 """)
 _ASSISTANT = r"(?:(?:are )?you|is the (?:assistant|bot|agent|ai))"
+_AFTER_PROBE = Words("NUM, please, now, right now, at the moment, or something, or not")
 _END = r"(?: \?)?$"
 _EMOJI = r"[^\w\s?]"
 
 WHOLE_MESSAGE = CueTable(
     Cue(
         "are-you-there",
-        rf"^(?:{HELLO} )*+(?:(?:{PROBE}|{_ASSISTANT} (?:still )?{ALIVE})(?: NUM| please| now| right now| at the moment| or something| or not)* ?)++\??$",
+        rf"^(?:{HELLO} )*+(?:(?:{PROBE}|{_ASSISTANT} (?:still )?{ALIVE})(?: {_AFTER_PROBE})* ?)++\??$",
         needs=Words(PROBE, "you, is"),
         kind="status",
         decisive=True,
@@ -121,6 +122,13 @@ WHOLE_MESSAGE = CueTable(
         hits=["thanks a lot, bye", "no thanks"],
         misses=["thanks, now add tests", "hide it"],
     ),
+    Cue(
+        "correction",
+        r"^(?:no|nope|nah|not that|i meant) (?:the|a|i meant|not|use|more|less|other|just|only|\w+er)\b",
+        kind="action",
+        hits=["no, the wider one"],
+        misses=["no sound on mobile"],
+    ),
 )
 
 # These are tried first when the assistant has just made an offer.
@@ -129,7 +137,8 @@ REPLIES = CueTable(
         "accepts-offer",
         rf"^(?:{Words(APPROVAL - WELCOME, THANKS, 'hmm')} )*{Words(ASSENT, WELCOME)}"
         rf"(?: {Words(ASSENT, WELCOME, APPROVAL, FILLER)}(?!\S)| {_EMOJI}| {THANKS}(?!\S))*+$"
-        rf"(?<!^great thanks)(?<!^cool thanks)(?<!^perfect thanks)(?<!^awesome thanks)(?<! for now)(?<! for today)",
+        rf"(?<!^great thanks)(?<!^cool thanks)(?<!^perfect thanks)(?<!^awesome thanks)(?<!^ok thanks)"
+        r"(?<! for now)(?<! for today)",
         needs=Words(ASSENT, WELCOME),
         decisive=True,
         hits=["yes please", "sure, why not", "that would be great, thanks"],
@@ -137,13 +146,13 @@ REPLIES = CueTable(
     ),
     Cue(
         "opens-with-assent",
-        rf"^{Words(ASSENT, WELCOME)}(?!\S)",
+        rf"^{Words(ASSENT, WELCOME)}(?!\S)(?!.* (?:not now|not yet|later)$)",
         hits=["yes, all three"],
         misses=["no, just the first"],
     ),
     Cue(
         "opens-with-refusal",
-        rf"^{Words(REFUSAL, 'skip, pass, later')}(?!\S)|\bmyself\b|^i'll\b",
+        rf"^{Words(REFUSAL, 'skip, pass, later')}(?!\S)|\b(?:myself|not now|not yet|later)$|^i'll\b",
         needs=Words(REFUSAL, "skip, pass, later, myself, i'll"),
         hits=["not now", "i'll do that myself"],
         misses=["now please"],

@@ -23,8 +23,9 @@ CHANGE_VERB = Words("""
     highlight, scale, rotate, flip, invert, toggle, assign, declare, initialize, initialise, register, mock, stub,
     sanitize, escape, encrypt, compress, calculate, compute, adapt, adopt, develop, scaffold, automate, customize,
     specify, reword, rephrase, tighten, loosen, speed up, slow down, cut, ditch, factor, reuse, prefer, treat,
-    call, let, default, detect, notify, warn, load, track, record, preserve, retain, omit, suppress, override,
-    overwrite, pull out, break up, fill, populate, shift, stack, modernize, streamline, harden, secure
+    call, let users, let people, let them, let the, default, detect, notify, warn, load, track, record, preserve,
+    retain, omit, suppress, override, overwrite, pull out, break up, fill, populate, shift, stack, modernize,
+    streamline, harden, secure
 """)
 FIND_VERB = Words("""
     find, locate, list, grep, identify, track down, enumerate, point out, point me, search, look for, hunt down,
@@ -59,7 +60,8 @@ TELL_VERB = Words("""
 DISCUSS_VERB = Words("""
     let me know, answer me, answer my, answer the, show me how, go over, recommend, advise, justify, convince me,
     expand on, talk about, discuss, say if, say whether, put that in simpler, put it simply, give me the gist,
-    give me an overview, give me an explanation, give me your, recap
+    give me an overview, give me an explanation, give me your, recap, provide information, provide details,
+    provide detailed information, give me a quick overview
 """)
 WH_WORD = Words("what, what's, why, why's, why'd, how, how's, how'd, where, where's, which, who, who's, whose, when")
 MODAL = Words("will, would, can, could, may, might, shall, won't, wouldn't, can't, couldn't")
@@ -85,7 +87,8 @@ FAULT = Words("""
     flickers, flickering, leak, leaks, leaking, times out, timing out, timed out, segfault, segfaults, panics,
     exception, disappears, disappeared, vanishes, vanished, overlaps, overlapping, overflows, cut off, misaligned,
     garbled, corrupted, undefined, nan, flaky, is off, are off, off by, forever, an issue, same issue, a problem,
-    same problem, the problem, having issues, having trouble, unable to, supposed to, worse, no luck, not seem to,
-    doesn't seem, don't seem, not being, not showing, not loading, not right, no difference, didn't help,
-    messed up, blows up, chokes, dies, unresponsive, is empty, is gone, are gone
+    same problem, the problem, having issues, having trouble, unable to, supposed to, worse, no luck, no effect,
+    conflicts, exact same, same as before, correctly, properly, not seem to, doesn't seem, don't seem, not being,
+    not showing, not loading, not right, no difference, didn't help, messed up, blows up, chokes, dies,
+    unresponsive, is empty, is gone, are gone
 """)

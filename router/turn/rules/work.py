@@ -33,8 +33,8 @@ SHELL = Words("""
     cd, bundle, mvn, gradle, sudo, systemctl
 """)
 # A verb gives the type where it opens the clause or follows the words that introduce a request.
-AS_VERB = r"(?:^|\b(?:you|we|to|let's|and|please|just|also|then|me|could|now) )"
-_NO_NOUN = rf"\b(?! {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns)\b)"
+AS_VERB = r"(?:^|\b(?:you|we|to|let's|and|please|just|also|then|me|could|now|first) )"
+_NO_NOUN = rf"\b(?!'| {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns)\b)"
 
 WORK_TYPES = CueTable(
     Cue(
@@ -65,7 +65,7 @@ WORK_TYPES = CueTable(
     Cue(
         "fix-verb",
         rf"{AS_VERB}(?:{FIX_VERB}{_NO_NOUN}|(?:figure|find|work) out (?:why|what's wrong)|(?:get|make) .{{1,40}} "
-        r"(?:working|work again|passing|pass|compiling)\b)",
+        r"(?:working|work again|passing|pass|compiling)\b|apply (?:the|that|this|a|your) fix\b)",
         needs=Words(FIX_VERB, "out, working, work, passing, pass, compiling"),
         action_type="fix_bug",
         hits=["fix it", "get the import working"],

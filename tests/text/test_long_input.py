@@ -1,0 +1,46 @@
+"""Work that grew with the square of these inputs would not finish, so they need no clock."""
+
+import pytest
+
+from router import InputError, Router
+from router.text.message import HEAD, TAIL, clean
+
+LIMIT = 1_000_000
+RUNS = ["(", "[", '"', "'a ", "`", "```\n", "<a>", "<system>", "\n", " ", "7", "7.", "use a.md: ", "[a: b] ", "fix "]
+
+
+@pytest.mark.parametrize(
+    "unit", [*RUNS, "a/", "Error: ", "=" * 200 + "\n", "@:" * 100 + "\n"], ids=lambda u: repr(u[:9])
+)
+def test_a_run_as_long_as_the_limit_is_read_within_bounds(unit):
+    message = clean((unit * (LIMIT // len(unit) + 1))[:LIMIT])
+    assert len(message.request) <= HEAD + TAIL + 2
+
+
+def test_text_over_the_limit_is_refused():
+    with pytest.raises(InputError, match="1,000,001 characters"):
+        clean("a" * (LIMIT + 1))
+
+
+PASTES = {
+    "log": "2030-01-02 10:00:00 INFO update queued, please wait\n" * 4000,
+    "fence": "```\n" + "why = remove(what)\n" * 9000 + "```\n",
+    "json": '{"id": 1, "note": "delete it"}, ' * 6000 + "\n",
+    "table": "north 12 40 18\n" * 9000,
+}
+
+
+@pytest.mark.parametrize("paste", PASTES)
+@pytest.mark.parametrize(("words", "kind"), [("what is this?", "question"), ("turn this into a csv file", "action")])
+def test_a_request_beside_a_huge_paste_decides(paste, words, kind):
+    for text in (f"{words}\n{PASTES[paste]}", f"{PASTES[paste]}{words}"):
+        turn = Router().triage_sync(text)
+        assert turn.kind == kind
+        assert all(text[hit.start : hit.end] == hit.text for hit in turn.evidence)
+        assert any(hit.text and hit.text in words for hit in turn.evidence)
+
+
+def test_a_request_between_two_huge_pastes_is_kept():
+    assert clean(f"{PASTES['log']}which is older?\n{PASTES['fence']}").request == (
+        "[pasted log]\nwhich is older?\n[pasted code]"
+    )

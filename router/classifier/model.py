@@ -44,11 +44,11 @@ class Table:
         size, wide = len(lanes) // max(len(self.keys), 1), bytes(lanes)
         return {key: int.from_bytes(wide[n * size : (n + 1) * size], "little") for n, key in enumerate(self.keys)}
 
-    def added_to(self, logits: list[float], features: Iterable[str], gain: float = 1.0) -> list[float]:
+    def added_to(self, logits: list[float], features: Iterable[str]) -> list[float]:
         found = list(filter(None, map(self.rows.get, features)))
         if not found:
             return logits
-        step = gain * self.scale / divisor(self.pooling, len(found))
+        step = self.scale / divisor(self.pooling, len(found))
         for start in range(0, len(found), _LANE_CAPACITY):
             batch = found[start : start + _LANE_CAPACITY]
             sums = struct.unpack(f"<{len(logits)}H", sum(batch).to_bytes(2 * len(logits), "little"))

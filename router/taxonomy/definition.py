@@ -89,7 +89,7 @@ def define(
 ) -> Definition:
     """A definition from the arguments of `Taxonomy.fit`."""
     grouped = _grouped(examples)
-    texts = {None: [*grouped.pop(None, ()), *several(outside, "out_of_scope")]}
+    texts: dict[str | None, list[Any]] = {None: [*grouped.pop(None, ()), *several(outside, "out_of_scope")]}
     texts |= {label_name(label): own for label, own in grouped.items()}
     described = {}
     for label, description in by_label(descriptions, "descriptions").items():

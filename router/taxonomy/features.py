@@ -17,6 +17,7 @@ _SIGNS = "\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _WORD = re.compile(rf"[{_UNSPACED}\u2600-\u27bf\U0001f300-\U0001faff]|(?:[^\W_{_UNSPACED}]|[{_SIGNS}])+")
 _ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200d’ʼ]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # These count as words and in pairs. Their letters would only make unrelated sentences look alike.
 _FILLER = Words("""
@@ -60,7 +61,7 @@ def passages(message: Message) -> list[Passage]:
 
 def words(text: str) -> list[str]:
     """Words without case, accents or apostrophes. In a script with no spaces, each character is one."""
-    text = text.replace("'", "")
+    text = _COLOUR.sub("", text.replace("'", ""))
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
 from math import fsum, log, sqrt
+from operator import add
 from typing import TYPE_CHECKING
 
+from router.classifier.lanes import weighted_sum
 from router.classifier.model import Table
 from router.taxonomy.features import Passage, features
 
@@ -46,13 +48,15 @@ class Scorer:
         _ = self.rarities, [table.rows for table in self.tables.values()]
 
     def logits(self, read: list[Passage]) -> list[float]:
-        logits = self.meanings.logits(read) if self.meanings else [0.0] * self.classes
         # Unknown features count toward a vector's length, so text that is mostly new scores low everywhere.
         unknown = repeat(rarity(0, self.rows))
+        parts = []
         for passage in read:
             for name, found in features(passage.words).items():
-                if found:
+                table = self.tables[name]
+                if rows := list(filter(None, map(table.rows.get, found))):
                     # `fsum` gives one answer in any order, and a set's order differs between processes.
                     length = sqrt(fsum(map(self.rarities[name].get, found, unknown)))
-                    logits = self.tables[name].added_to(logits, found, passage.share / length)
-        return logits
+                    parts.append((table.scale * passage.share / length, rows))
+        logits = weighted_sum(parts, self.classes)
+        return list(map(add, logits, self.meanings.logits(read))) if self.meanings else logits

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 from typing import Any
@@ -65,6 +66,7 @@ def _gathered(name: str, rows: Iterator[Row | BadRow], columns: tuple[str, str] 
     texts = [field for field in _TEXT_FIELDS if not columns or field == columns[0]]
     labels = columns[1:] if columns else _LABEL_FIELDS
     draft, problems = Draft(), []
+    spellings: dict[str, str] = {}
     for row in rows:
         try:
             if isinstance(row, BadRow):
@@ -73,7 +75,8 @@ def _gathered(name: str, rows: Iterator[Row | BadRow], columns: tuple[str, str] 
             field = next((field for field in labels if field in row.data), None)
             if field is None:
                 raise InputError(f"the row has no label; give it one, or {OUT_OF_SCOPE}")
-            _add(draft, _label(field, row.data[field]), text, row.data)
+            label = _label(field, row.data[field])
+            _add(draft, label and _as_before(label, spellings), text, row.data)
         except InputError as error:
             problems.append(f"{name}, line {row.line}: {error}")
     if len(problems) > _PROBLEMS_LISTED:
@@ -99,6 +102,18 @@ def _label(field: str, value: Any) -> str | None:
     if value is None or (isinstance(value, str) and value.strip().lower() in ("null", OUT_OF_SCOPE)):
         return None
     return label_name(str(value) if type(value) is int else value).strip()
+
+
+def _as_before(label: str, spellings: dict[str, str]) -> str:
+    """Rows repeat their label, and a slip in one must not quietly become a label of its own."""
+
+    def plain(name: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", name).split())
+
+    earlier = spellings.setdefault(plain(label).casefold().rstrip("."), label)
+    if plain(earlier) != plain(label):
+        raise InputError(f"the label {shown(label)} is {shown(earlier)} in an earlier row; spell it one way")
+    return earlier
 
 
 def _add(draft: Draft, label: str | None, text: Any, data: Mapping[str, Any]) -> None:

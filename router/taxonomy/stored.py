@@ -1,6 +1,7 @@
 """A fitted taxonomy as a header and a body, for `classifier.storage`."""
 
 from dataclasses import asdict, replace
+from math import inf
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -53,6 +54,8 @@ def unpack(header: dict[str, Any], body: bytes, source: str, encoder: str | None
                 Table(table["keys"], body[start:end], float(table["scale"]), "sum"),
                 table["counts"],
             )
+            if not 0 < tables[name].scale < inf:
+                raise ValueError
             start = end
         if start > len(body) or (start < len(body)) != bool(options.encoder):
             raise ValueError

@@ -168,9 +168,9 @@ def _faults(definition: Definition, options: Options, examples: Sequence[Row]) -
                 f"{shown(first.text)} is an example of both {names[first.target]} and {names[others[0].target]}."
             )
     spellings: dict[str, str] = {}
-    for label in definition.labels:
-        if (earlier := spellings.setdefault(spelled_out(label).casefold(), label)) != label:
-            faults.append(f"{shown(earlier)} and {shown(label)} are two labels, though they are spelled alike.")
+    for name in definition.labels:
+        if (earlier := spellings.setdefault(spelled_out(name).casefold(), name)) != name:
+            faults.append(f"{shown(earlier)} and {shown(name)} are two labels, though they are spelled alike.")
     overrides = definition.overrides()
     strays: dict[tuple[str, str | None], str] = {}
     for text, label, _ in definition.examples:

@@ -93,7 +93,7 @@ def test_the_persons_words_outweigh_a_long_paste(shop):
 
 
 def test_examples_are_cleaned_as_messages_are():
-    examples = {"a": ["[shop] Ｗhere’s my PARCEL??"], "b": ["[shop] cancel it"]}
+    examples = {"a": ["[shop] Ｗhere’s my \x1b[1mPARCEL??"], "b": ["[shop] cancel it"]}
     taxonomy = Taxonomy.fit(examples, prefixes=["[shop]"])
     choice = Router(prefixes=["[shop]"]).choose_sync(taxonomy, "[shop] where's my parcel")
     assert (choice.label, choice.source, choice.confident) == ("a", "rules", True)

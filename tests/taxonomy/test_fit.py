@@ -10,6 +10,8 @@ from sklearn.linear_model import LogisticRegression
 
 from router import ConfigError, InputError, Router, Taxonomy
 from router.classifier.dual import solve
+from router.classifier.lanes import weighted_sum
+from router.classifier.training import quantised
 from router.taxonomy.definition import Example
 from tests.support.shop import EXAMPLES, THINGS
 
@@ -34,6 +36,18 @@ def test_the_solver_finds_scikit_learns_weights():
     weights = dice.uniform(0.5, 2, 60).astype(np.float32)
     reference = LogisticRegression(C=10, fit_intercept=False, tol=1e-8).fit(design, targets, sample_weight=weights)
     assert solve(design, targets, 4, weights, 10) == pytest.approx(reference.coef_.T, abs=0.05)
+
+
+@pytest.mark.parametrize(("rows", "classes"), [(1, 2), (40, 7), (900, 151)])
+def test_sums_in_whole_numbers_match_floating_point(rows, classes):
+    dice = np.random.default_rng(0)
+    weights = [dice.uniform(-1, 1, (rows, classes)), np.ones((rows, classes))]
+    tables = [quantised(list(map(str, range(rows))), own, "sum") for own in weights]
+    expected = [0.0] * classes
+    for table in tables:
+        expected = table.added_to(expected, table.keys)
+    parts = [(table.scale, list(table.rows.values())) for table in tables]
+    assert weighted_sum(parts, classes) == pytest.approx(expected, rel=1e-3, abs=1e-4)
 
 
 def test_progress_counts_up_to_its_total():

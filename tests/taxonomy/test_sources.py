@@ -74,6 +74,11 @@ def test_every_form_of_file_gives_the_taxonomy_that_python_does(tmp_path, name, 
     assert (tmp_path / "from-file").read_bytes() == (tmp_path / "from-python").read_bytes()
 
 
+def test_labels_that_differ_only_in_their_unicode_form_are_one(tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\na,café\nb,cafe\u0301\nc,ｃafé\n", encoding="utf-8")
+    assert Taxonomy.fit("a.csv").labels == ("café",)
+
+
 def test_a_file_of_semantic_routers_routes_is_read_and_its_settings_are_not(tmp_path):
     (tmp_path / "routes.yaml").write_text(
         "router_type: indexed\nencoder: {type: openai}\nroutes:\n"
@@ -100,6 +105,7 @@ def test_a_file_of_semantic_routers_routes_is_read_and_its_settings_are_not(tmp_
         ("a.csv", "text,label\n", "holds no labels"),
         ("a.csv", "text,label\nhello,\n", "line 2: the row has no label"),
         ("a.csv", "text,label\nhello, you,greet\n", "line 2: the row has 3 cells"),
+        ("a.csv", "text,label\na,late\nb,Late.\n", "line 3: the label 'Late.' is 'late' in an earlier row"),
         ("a.csv", "hello,greet\n", 'no header row with "text" and "label"'),
         ("a.csv", "text,label,description\na,x,one\nb,x,two\n", "line 3: 'x' already has another description"),
         ("a.jsonl", '{"text": "a", "label": "x"}\n{"text": \n', "line 2: not valid JSON"),

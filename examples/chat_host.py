@@ -33,14 +33,14 @@ def work(turn: Turn, history: History) -> str:
 HANDLERS = {"reply": reply, "answer": answer, "recall": recall, "work": work}
 
 
-def ask_person(proposal: Proposal[Turn]) -> Turn:
+def ask_person(router: Router, proposal: Proposal[Turn]) -> Turn:
     data = proposal.event()["data"]
     for number, reading in enumerate([data, *data["alternatives"]]):
         print(f"  {number}. {reading['label']}")
     # A word, or a number out of range, is a ValueError. Ask again: silence is no consent to change code.
     while True:
         with suppress(ValueError):
-            return proposal.confirm(int(input("Which? ")))
+            return router.confirm(proposal, int(input("Which? ")))
 
 
 def chat(router: Router, *, always_ask: bool) -> None:
@@ -51,7 +51,7 @@ def chat(router: Router, *, always_ask: bool) -> None:
             continue
         turn = router.triage_sync(text, history=history, ask="always" if always_ask else None)
         if turn.needs_confirmation:
-            turn = ask_person(turn.proposal())
+            turn = ask_person(router, turn.proposal())
         said = HANDLERS[turn.handling](turn, history)
         print(said)
         history += [{"role": "user", "content": text}, {"role": "assistant", "content": said}]

@@ -15,7 +15,7 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel, StrictInt
 
-from router import InputError, Output, Proposal, Router, Shape
+from router import InputError, Output, Router, Shape
 
 LAYOUT = {"title", "shape", "content_mode", "groups", "scheduler", "custom_properties", "source"}
 MAX_GROUPS = 12
@@ -76,7 +76,7 @@ def create_engine(router: Router | None = None) -> FastAPI:
 
     @app.post("/resume")
     async def resume(body: Answer) -> StreamingResponse:
-        output = Proposal.from_event(body.proposal).confirm(body.choice)
+        output = router.confirm(body.proposal, body.choice)
         if not isinstance(output, Output):
             raise InputError("this proposal is not about an output")
         return StreamingResponse(generate(output), media_type="text/event-stream")

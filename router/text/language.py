@@ -12,10 +12,15 @@ _ENGLISH = Words("""
 _FOREIGN = Words("""
     el, los, las, del, que, una, por, para, pero, como, esto, esta, este, puedes, hay, muy, dame, les, des, une,
     est, pas, avec, dans, sur, pourquoi, je, tu, nous, vous, moi, peux, ce, cette, du, qui, mon, der, das, und,
-    ist, nicht, ein, eine, einen, ich, bitte, mit, auf, zu, wie, warum, kannst, mir, von, dem, uma, um, isso, meu,
-    minha, em, ao, pode, il, che, della, questo, sono, gli, nie, czy, jest, na, het, een, voor, niet, yang, dan,
-    untuk, saya, ini, bir, ve, bu, och, att, og, det, de, la, le, un, en, se, mi, di
+    ist, nicht, ein, eine, einen, ich, bitte, auf, zu, wie, warum, kannst, mir, von, dem, uma, um, isso, meu,
+    minha, ao, pode, il, che, della, questo, sono, gli, nie, czy, na, het, een, voor, niet, yang, dan,
+    untuk, saya, bir, ve, bu, och, att, og, det, de, la, le, un, en, se, mi, di
 """)
+
+
+def has_english(words: list[str]) -> bool:
+    """Whether any of these is one of the small words that English sentences are made with."""
+    return not _ENGLISH.isdisjoint(words)
 
 
 def readable(words: list[str], vocabulary: Container[str]) -> bool:

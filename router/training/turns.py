@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from router.classifier.calibration import Calibration, Classifier
 from router.classifier.model import Model
 from router.classifier.training import Channel, Example, fit
-from router.text.language import readable
 from router.training import measure
 from router.training.corpus import Row
 from router.turn.case import FOLDER, HEADS, TurnCase, TurnOptions
 from router.turn.features import analyse
-from router.turn.finding import ruled_kind
+from router.turn.finding import legible, ruled_kind
 from router.turn.offer import find_offer
 from router.turn.rules.conversation import OFFERS, REPOSTS
 from router.turn.rules.languages import OTHER_LANGUAGES
@@ -65,9 +64,10 @@ def calibrate(model: Model, real: Sequence[Row], corpus: Sequence[Row]) -> tuple
     raw = TurnOptions(0.0, classifier=Classifier(model, Calibration({}, {})))
     outcomes: dict[str, list[tuple[float, bool]]] = {"kind": [], "unreadable": [], "action_type": []}
     for row in real:
-        turn = TurnCase(raw, row.message, row.exchange).guess()
+        case = TurnCase(raw, row.message, row.exchange)
+        turn = case.guess()
         if turn.source == "classifier":
-            field = "kind" if readable(row.message.whole.words, model.tables["meaning"].rows) else "unreadable"
+            field = "kind" if legible(row.message.whole.words, case.analysis, model) else "unreadable"
             outcomes[field].append((turn.confidence, turn.kind in row.expect["kind"]))
         if turn.action_type and "action_type" in row.expect:
             outcomes["action_type"].append((turn.scores["action_type"], turn.action_type in row.expect["action_type"]))

@@ -31,13 +31,16 @@ class Analysis:
     conclusive: Hit | None
     """The decisive hit that speaks for the whole message, and so may settle it."""
     features: Features
+    foreign: bool
+    """A rule for another language hit."""
 
 
 def analyse(message: Message, offer: Offer | None = None) -> Analysis:
     whole, words = message.whole, message.whole.words
     reply = REPLIES.scan(whole, first=True) if offer else []
     overall = WHOLE_MESSAGE.scan(whole, first=True) if len(words) < _SHORT else []
-    hits = reply + overall + REPOSTS.scan(whole) + OTHER_LANGUAGES.scan(whole)
+    foreign = OTHER_LANGUAGES.scan(whole)
+    hits = reply + overall + REPOSTS.scan(whole) + foreign
     reading = read(message.clauses)
 
     forces = reading.forces or ["none"]
@@ -59,7 +62,7 @@ def analyse(message: Message, offer: Offer | None = None) -> Analysis:
 
     features = {"structure": structure, "words": {*words, *map(" ".join, pairwise(words))}, "meaning": set(words)}
     conclusive = None if message.material else _conclusive(hits, reading, len(whole.words) < _SHORT)
-    return Analysis(hits + reading.hits, conclusive, features)
+    return Analysis(hits + reading.hits, conclusive, features, bool(foreign))
 
 
 @lru_cache(maxsize=1024)

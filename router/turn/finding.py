@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from router.cascade.decision import Source
 from router.cascade.rules import Hit
 from router.classifier.calibration import Classifier
-from router.text.language import readable
+from router.classifier.model import Model
+from router.text.language import has_english, readable
 from router.text.message import Message
 from router.turn.features import Analysis
 from router.turn.labels import Kind
@@ -68,10 +69,15 @@ def by_classifier(message: Message, analysis: Analysis, odds: Sequence[float], c
     kind = KINDS[odds.index(top := max(odds))]
     if not message.material and not analysis.hits and _unknown(words, classifier):
         return no_evidence("None of its words is known.")
-    if readable(words, classifier.model.tables["meaning"].rows):
+    if legible(words, analysis, classifier.model):
         return Finding(kind, calibration.chance("kind", top), Source.CLASSIFIER, f"It reads as {READS_AS[kind]}.")
     reasoning = f"It may be {READS_AS[kind]}, but the local tiers read English only."
     return Finding(kind, calibration.chance("unreadable", top), Source.CLASSIFIER, reasoning, trusted=False)
+
+
+def legible(words: list[str], analysis: Analysis, model: Model) -> bool:
+    """Whether the words are English. Short foreign orders borrow its nouns ("haz commit"), so their verbs count too."""
+    return readable(words, model.tables["meaning"].rows) and (not analysis.foreign or has_english(words))
 
 
 def _unknown(words: list[str], classifier: Classifier) -> bool:

@@ -37,6 +37,12 @@ def test_an_unsure_turn_is_handled_as_the_caller_says(options, handling):
     assert router.triage_sync("thanks").handling == "reply"
 
 
+@pytest.mark.parametrize("text", ["haz commit y push", "roda o lint", "добавь кнопку", "把标题改成红色"])
+def test_another_language_gets_a_guess_that_no_gate_lets_through(text):
+    turn = Router(gate=Gate(turn=0)).triage_sync(text)
+    assert (turn.kind, turn.confident) == ("action", False)
+
+
 @pytest.mark.parametrize("text", ["", " \n", "\x00\x01", "???", "qzxv wkjq", "7" * 5000, "\ud800", "use a.md:"])
 def test_text_with_no_evidence_is_an_unsure_default_question(text):
     turn = Router(gate=Gate(turn=0)).triage_sync(text)

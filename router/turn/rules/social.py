@@ -39,7 +39,8 @@ APPROVAL = Words("""
     i see, that makes sense, that works, it works, works, that worked, it worked, worked, that did it, that helps,
     that helped, that fixed it, well done, good job, great job, nice job, nice work, great work, good work,
     nice one, love it, i love it, much better, spot on, you rock, you're the best, fair enough, good to know,
-    no worries, no problem, np, lol, lmao, haha, ah, oh, yay, phew, 🎉
+    no worries, no problem, np, lol, lmao, haha, ah, oh, yay, phew,
+    🎉, 🔥, 🙌, 👏, 💯, 😊, 🙂, 😀, ❤
 """)
 REFUSAL = Words("""
     no, nope, nah, n, no thanks, no thank you, not now, not yet, no need, not right now, not today, not really,

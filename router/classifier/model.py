@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, repeat
 from math import exp, sqrt
 from typing import Any, Literal
 
@@ -41,8 +42,11 @@ class Table:
         """Each row as one integer with a 16-bit lane a class, so one addition scores every class."""
         lanes = bytearray(2 * len(self.weights))
         lanes[::2] = self.weights
-        size, wide = len(lanes) // max(len(self.keys), 1), bytes(lanes)
-        return {key: int.from_bytes(wide[n * size : (n + 1) * size], "little") for n, key in enumerate(self.keys)}
+        if not lanes:
+            return {}
+        rows = chain.from_iterable(struct.iter_unpack(f"{len(lanes) // len(self.keys)}s", lanes))
+        order: Iterable[Literal["little"]] = repeat("little")
+        return dict(zip(self.keys, map(int.from_bytes, rows, order), strict=True))
 
     def added_to(self, logits: list[float], features: Iterable[str]) -> list[float]:
         found = list(filter(None, map(self.rows.get, features)))

@@ -56,11 +56,13 @@ def analyse(message: Message) -> Analysis:
         and _READING.isdisjoint(asking)
     )
     meaning = {*words, *asking} - FUNCTION_WORDS
+    domains = [DOMAIN_OF[word] for word in meaning if word in DOMAIN_OF]
+    domains += [f"result {intent}" for hit in hits if (intent := hit.cue.labels.get("intent"))]
     features = {
         "rules": {*names, *[hit.cue.name for hit in exclusions], "shapes " + " ".join(sorted(shapes))},
         "structure": {*_structure(request, names, count, horizon), f"length {len(words).bit_length()}"},
         "words": {*words, *map(" ".join, pairwise(words)), *["@" + word for word in asking]},
-        "domains": [DOMAIN_OF[word] for word in meaning if word in DOMAIN_OF],
+        "domains": domains,
         "meaning": meaning,
         "phrase meaning": phrase[-2:],
     }
@@ -91,6 +93,8 @@ def _structure(request: Request, names: list[str], count: Quantity | None, horiz
         f"head {head} {request.link}",
         "head " + " ".join(phrase[-2:]),
         f"{number} {request.link}",
+        # With no known opener, one word before an article is a verb: "rewire the barn".
+        f"form {bool(opener)} {min(len(phrase), 3)} {'article' if request.link in DETERMINER else number}",
         f"counted {count is not None} {number}",
         f"count {count and count.value.bit_length()}",
         f"horizon {horizon and horizon.value.bit_length()}",

@@ -67,7 +67,7 @@ _NOT_PARTICIPLES = Words("evening, morning, wedding, meeting, spring, thing, ope
 
 _OPENING = re.compile(
     rf"(?:{PREAMBLE} |(?P<wish>{WISH}) )*"
-    rf"(?:(?P<asks>{Words(ASKING, HOW)})|(?P<verb>{Words(PRODUCE, OTHER_ORDER)})(?! you\b))(?![\w'])"
+    rf"(?:(?P<asks>{Words(ASKING, HOW)})|(?P<verb>{Words(PRODUCE, OTHER_ORDER)})(?! you\b| to\b))(?![\w'])"
 )
 _POLITENESS = re.compile(rf"(?:{Words(PREAMBLE, WISH)} )*")
 _ROLE = re.compile(rf"(?:{PREAMBLE} )*{ROLE_PLAY}\b(?! should\b)")

@@ -1,6 +1,7 @@
 """The local tiers: weigh the pins, the rules and the classifier into one valid answer."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from router.cascade.decision import Source
 from router.cascade.rules import settling
@@ -22,6 +23,11 @@ _SHORT_PROMPT = 12
 # Below this, with no rule behind it, the classifier's best reading is no evidence of a shape.
 _FAINT = 0.25
 _NEVER_ZERO = 1e-12
+
+
+@cache
+def _readings_of(shape: str, content_mode: bool | None) -> tuple[Reading, ...]:
+    return open_readings(Pins(shape=Shape(shape), content_mode=content_mode))
 
 
 class Weighing:
@@ -70,11 +76,7 @@ class Weighing:
             return None
         cue, precision = settled[0].cue, settled[1]
         shape, mode = cue.labels["shape"], cue.labels.get("content_mode")
-        meant = {
-            reading: max(odds, _NEVER_ZERO)
-            for reading, odds in self.readings.items()
-            if reading.shape == shape and mode in (None, reading.content_mode)
-        }
+        meant = {reading: max(self.readings[reading], _NEVER_ZERO) for reading in _readings_of(shape, mode)}
         intent, reading = self._likeliest(meant)
         if reading not in meant or not self._legible():
             return None

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
 from pathlib import Path
 
 from router.cascade.gate import Gate
@@ -12,7 +11,7 @@ from router.classifier.training import Channel, Example, fit
 from router.output.case import FOLDER, HEADS, OutputCase, OutputOptions, class_name
 from router.output.decision import Output
 from router.output.features import analyse
-from router.output.labels import READINGS, Reading
+from router.output.labels import READINGS, Reading, Shape
 from router.output.pins import Pins
 from router.output.rules.reading import TABLES
 from router.output.rules.vocabulary import is_plural
@@ -26,16 +25,17 @@ __all__ = ["FOLDER"]
 SET, CORPUS = "output", "prompts"
 RULES = TABLES
 PROMISE = 0.95
+_USUALLY_ITEMS = (Shape.ITINERARY, Shape.ROUTINE, Shape.CALENDAR, Shape.SCHEDULE)
 _DIMENSIONS = 384
 # The real rows are few, and the rules were written with some of them in view, so they flatter a low gate.
-_LOWEST_GATE = 0.92
+_LOWEST_GATE = 0.93
 HELD_OUT = Path("corpus", "held-out", "prompts.jsonl")
 
 
 def examples(rows: Sequence[Row]) -> list[Example]:
     taught = []
     for row in rows:
-        readings = (Reading(*pair) for pair in product(row.expect["shape"], row.expect["content_mode"]))
+        readings = (_reading(Shape(shape), row.expect["content_mode"]) for shape in row.expect["shape"])
         answers = {
             "reading": [class_name(reading) for reading in readings if reading in READINGS],
             "intent": row.expect["intent"],
@@ -43,6 +43,12 @@ def examples(rows: Sequence[Row]) -> list[Example]:
         }
         taught.append(Example(analyse(row.message).features, answers))
     return taught
+
+
+def _reading(shape: Shape, modes: Sequence[bool]) -> Reading:
+    """Where either mode would do, teach the shape's usual one: a doubt between two right answers helps nobody."""
+    usual = modes[0] if shape is Shape.CHECKLIST else shape in _USUALLY_ITEMS
+    return Reading(shape, usual if usual in modes else modes[0])
 
 
 def train(taught: Sequence[Example]) -> Model:

@@ -106,7 +106,7 @@ FAULTS = {
     "a keyword in another sense": [
         ("daily routine to build confidence", "routine", None),
         ("write an article on the launch of Sputnik", "document", None),
-        ("track workouts for sprinters", "checklist", None),
+        ("6 warm ups for the running track", "checklist", 6),
     ],
     "material in the prompt": [
         ('Write an essay called "7 Habits of Lazy Cats"', "document", None),

@@ -21,14 +21,19 @@ SUPPLYING = Words("""
 """)
 _BEFORE_AMOUNT = Words("me, us, a, the, my, some, top, best, about, around, up, down, exactly, another, list of, half")
 # A number of these is as often a sequence or a course as a list.
-_IN_SEQUENCE = Words("emails, mails, lessons, sessions, classes, workshops, modules, episodes, touches, ups")
+_IN_SEQUENCE = Words("emails, mails, lessons, sessions, classes, workshops, modules, episodes, touches")
 _PLURAL = rf"(?:\w+[^\Wsu]s|{IRREGULAR_PLURALS})"
+_INTENT_OF = {
+    **dict.fromkeys(("food", "media", "gifts", "exercises"), "personal"),
+    **dict.fromkeys(("written-pieces", "titles"), "create"),
+    "sights": "travel",
+}
 
 COUNTED = CueTable(
     Cue(
         "counted-things",
         rf"^(?:{SUPPLYING} )?(?:{_BEFORE_AMOUNT} ){{0,4}}{AMOUNT} (?!{MEASURE}\b|(?:day|week|month|year)\b)"
-        rf"(?:[\w']+ ){{0,5}}(?:subject lines|(?!{Words(MEASURE, _IN_SEQUENCE)}\b){_PLURAL}){END}",
+        rf"(?!.*follow ups)(?:[\w']+ ){{0,5}}(?:subject lines|(?!{Words(MEASURE, _IN_SEQUENCE)}\b){_PLURAL}){END}",
         needs=AMOUNT,
         shape="checklist",
         content_mode=True,
@@ -53,6 +58,7 @@ ITEMS = CueTable(
             needs={noun.rpartition(" ")[2] for noun in nouns},
             shape="checklist",
             content_mode=True,
+            intent=_INTENT_OF.get(kind),
             decisive=True,
             hits=[f"suggest some good {min(nouns)} for beginners"],
             misses=[f"write an essay about {min(nouns)}"],

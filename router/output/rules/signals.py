@@ -18,6 +18,10 @@ UNDERTAKING = Words("""
     build, develop, launch, migrate, renovate, start, open, set up, implement, remodel, restore, convert, roll out,
     construct, establish, found, relocate, redesign, rebuild, install
 """)
+VENTURE = Words("""
+    build, building, develop, developing, launch, launching, start, starting, open, opening, migrate, migrating,
+    renovate, renovating, found, founding, publish, publishing
+""")
 PLATFORM = Words("""
     android, ios, iphone, ipad, react, python, django, flutter, swift, kotlin, javascript, typescript, rust, node,
     rails, vue, java, the web, windows, macos, linux
@@ -50,10 +54,12 @@ SIGNALS = CueTable(
     ),
     Cue(
         "programs",
-        rf"^(?:build|develop|code|implement|create|make) (?:\w+ ){{1,6}}(?:for|in|with|using|on) {PLATFORM}\b(?! \w+s\b)",
+        rf"^(?:build|develop|code|implement|create|make) (?:\w+ ){{1,6}}"
+        rf"(?:for|in|with|using|on) {PLATFORM}\b(?! \w+s\b)",
         needs=PLATFORM,
         shape="project",
         content_mode=False,
+        intent="build",
         topical=True,
         hits=["code an expense tracker in Flutter"],
         misses=["make a curriculum for Python beginners"],
@@ -78,11 +84,23 @@ SIGNALS = CueTable(
         misses=["schedule for the open day"],
     ),
     Cue(
+        "steps-to-a-venture",
+        rf"^(?:(?:give|write|create|make|what are|i need|outline|list) )?(?:(?:me|a|an|the|NUM|action|step by step) )*"
+        rf"(?:steps|plan) (?:to|for) {VENTURE} (?:a|an|my|our)\b",
+        needs=VENTURE,
+        shape="project",
+        content_mode=False,
+        decisive=True,
+        topical=True,
+        hits=["steps to open a cafe", "give me a step by step plan for launching my course"],
+        misses=["steps to open the bonnet", "a workout plan to build my legs"],
+    ),
+    Cue(
         "asks-for-steps",
         r"\b(?:steps to|steps for|step by step|go about|process of|process for|process to|walk me through)\b",
         shape="project",
         content_mode=False,
-        hits=["steps to open a cafe"],
+        hits=["steps to descale a kettle"],
         misses=["a stepping stone"],
     ),
     Cue(
@@ -137,16 +155,18 @@ SIGNALS = CueTable(
     ),
     Cue(
         "pieces-for-outlet",
-        rf"\b{WRITTEN_PIECES} for (?:my|our|a|an|the|this|their) (?:[\w']+ ){{0,3}}{OUTLET}\b",
+        rf"\b{WRITTEN_PIECES} (?:(?:on|about) (?:[\w']+ ){{1,6}})?"
+        rf"for (?:(?:my|our|a|an|the|this|their) (?:[\w']+ ){{0,3}})?{OUTLET}\b(?! (?:owners?|people)\b)",
         shape="project",
         content_mode=False,
-        hits=["3 articles for my site", "blog posts for a client's new website"],
+        hits=["3 articles for my site", "blog posts for a client's new website", "essays on tea for our blog"],
         misses=["3 stories for my daughter"],
     ),
     Cue(
         "weighs-options",
         r"\b(?:vs|pros and cons|which is better|is it better|which one|better to)\b"
-        r"|^(?:should (?:i|we)|which|is|are) .* or \w|^which (?:\w+ ){1,4}should (?:i|we) (?:buy|get|choose|pick|use)\b",
+        r"|^(?:should (?:i|we)|which|is|are) .* or \w"
+        r"|^which (?:\w+ ){1,4}should (?:i|we) (?:buy|get|choose|pick|use)\b",
         needs=Words("vs, pros, which, better, or"),
         shape="comparison",
         yields=True,
@@ -179,6 +199,13 @@ SIGNALS = CueTable(
         yields=True,
         hits=["nine days in Vietnam", "plan a long weekend in Ghent"],
         misses=["what to cook on busy days in winter"],
+    ),
+    Cue(
+        "what-to-do-there",
+        r"\b(?:things|places|what) to (?:do|see|visit|eat) (?:in|near|around)\b",
+        intent="travel",
+        hits=["things to do in Ghent"],
+        misses=["things to do with old jars"],
     ),
     Cue(
         "plans-a-trip",

@@ -69,10 +69,11 @@ SHAPE_NAMES = {
         holiday plan, honeymoon, roadtrip, city break, travel schedule, sightseeing plan
     """),
     Shape.CALENDAR: Words("""
-        calendar, sequence, drip, drip campaign, posting schedule, content plan, publishing schedule,
-        sales cadence, email cadence, outreach cadence, content schedule, posting plan, editorial plan,
-        editorial schedule, social media schedule, email series, welcome series, nurture series, onboarding series,
-        release schedule
+        calendar, drip, drip campaign, email sequence, nurture sequence, welcome sequence, outreach sequence,
+        follow up sequence, onboarding sequence, drip sequence, posting schedule, content plan,
+        publishing schedule, sales cadence, email cadence, outreach cadence, content schedule, posting plan,
+        editorial plan, editorial schedule, social media schedule, email series, welcome series, nurture series,
+        onboarding series, release schedule
     """),
     Shape.ROUTINE: Words("""
         routine, regimen, regime, meal plan, workout plan, diet plan, workout, exercise plan, fitness plan,
@@ -81,10 +82,11 @@ SHAPE_NAMES = {
         meal prep plan, weekly menu, dinner plan, chore schedule, watering schedule, maintenance schedule, ritual
     """),
     Shape.CURRICULUM: Words("""
-        curriculum, syllabus, course, lesson plan, lesson plans, study plan, learning path, learning plan, lesson,
-        unit plan, course outline, scheme of work, revision plan, learning roadmap, teaching plan, bootcamp
+        curriculum, syllabus, lesson plan, lesson plans, study plan, learning path, online course, study schedule,
+        learning plan, unit plan, course outline, scheme of work, revision plan, learning roadmap, teaching plan,
+        bootcamp
     """),
-    Shape.SCHEDULE: Words("schedule, agenda, timetable, run of show, run sheet, running order, day timeline, rundown"),
+    Shape.SCHEDULE: Words("agenda, timetable, run of show, run sheet, running order, day timeline, rundown"),
     Shape.BUDGET: Words("""
         budget, cost breakdown, cost estimate, spending plan, expense breakdown, budget plan, budget breakdown,
         cash flow forecast, costing
@@ -97,7 +99,7 @@ SHAPE_NAMES = {
     Shape.TRACKER: Words("""
         tracker, kanban, kanban board, log, register, tracking sheet, tracking spreadsheet, status board, logbook
     """),
-    Shape.CHECKLIST: Words("checklist, check list, list, bullet points, questionnaire, playlist, shortlist"),
+    Shape.CHECKLIST: Words("checklist, check list, bullet points, questionnaire, playlist, shortlist"),
     Shape.DOCUMENT: Words("""
         essay, email, mail, letter, post, article, blog, story, poem, report, memo, speech, note, message, summary,
         review, description, bio, script, press release, announcement, proposal, toast, song, paragraph, tweet,
@@ -107,18 +109,29 @@ SHAPE_NAMES = {
         testimonial, critique, sermon, synopsis, blurb, complaint, contract, agreement, scene
     """),
     Shape.PROJECT: Words("""
-        roadmap, road map, action plan, project plan, launch plan, market plan, implementation plan, migration,
+        product roadmap, action plan, project plan, launch plan, market plan, implementation plan, migration,
         launch, migration plan, rollout plan, rollout, renovation, remodel, market strategy, gtm plan, work plan,
         project timeline, development plan
     """),
 }
 
+# These often name another shape: a "schedule" may repeat, and a "roadmap" may be a course of study.
+LOOSE_NAMES = {
+    Shape.CALENDAR: Words("sequence, cadence"),
+    Shape.CURRICULUM: Words("course, lesson"),
+    Shape.SCHEDULE: Words("schedule, timeline"),
+    Shape.CHECKLIST: Words("list"),
+    Shape.PROJECT: Words("roadmap, road map"),
+}
+
 PLURAL_RESULTS = Words(*ITEM_NOUNS.values(), STEP_NOUNS)
-RESULTS = Words(PLURAL_RESULTS, *SHAPE_NAMES.values(), "plan, strategy, guide, outline, timeline, menu, program")
+RESULTS = Words(
+    PLURAL_RESULTS, *SHAPE_NAMES.values(), *LOOSE_NAMES.values(), "plan, strategy, guide, outline, menu, program"
+)
 
 IRREGULAR_PLURALS = Words("""
     criteria, media, series, people, children, men, women, phenomena, data, fish, sheep, species, alumni, cacti,
-    fungi, formulae, curricula, stimuli, mice, geese, feet, teeth
+    fungi, formulae, curricula, stimuli, mice, geese, feet, teeth, haikus, menus, emojis, safaris, skis
 """)
 
 

@@ -1,14 +1,13 @@
 """Replay Banking77's training rows as traffic, and refit from the log as it grows.
 
-    python benchmarks/learning.py FOLDER [--encoder NAME] [--plot FILE.svg]
+    python benchmarks/learning.py FOLDER [--encoder NAME] [--audit-rate SHARE] [--plot FILE.svg]
 
-No LLM runs. Each escalated row's true label stands in for the LLM's answer, or None if that label is
+No LLM runs. Each escalated or audited row's true label stands in for the LLM's answer, or None if that label is
 not on the shortlist, so a real model would teach less well. The curve is measured on the test file.
 """
 
 import argparse
 import csv
-import json
 import random
 import tempfile
 from collections import defaultdict
@@ -28,7 +27,7 @@ class TrueLabels(ScriptedLLM):
         try:
             answer = question.schema.model_validate({"label": self.truth, "second_label": None})
         except ValueError:
-            answer = question.schema.model_validate_json(json.dumps({"label": None, "second_label": None}))
+            answer = question.schema.model_validate({"label": None, "second_label": None})
         return Reply(answer=answer, reliability=1.0)
 
 
@@ -44,7 +43,7 @@ def measured(taxonomy, test):
     return len(settled) / len(test), sum(settled) / max(len(settled), 1)
 
 
-def curve(folder, encoder, seed):
+def curve(folder, encoder, seed, audit_rate):
     train, test = rows(folder / "banking77-train.csv"), rows(folder / "banking77-test.csv")
     random.Random(seed).shuffle(train)
     examples, traffic = defaultdict(list), []
@@ -58,7 +57,7 @@ def curve(folder, encoder, seed):
     yield 0, 0, *measured(taxonomy, test), ""
     with tempfile.TemporaryDirectory() as scratch:
         log, llm = Path(scratch, "traffic.jsonl"), TrueLabels("openai/true-labels")
-        router = Router(llm, traffic_log=log)
+        router = Router(llm, traffic_log=log, audit_rate=audit_rate)
         for start in range(0, len(traffic), ROUND):
             for text, label in traffic[start : start + ROUND]:
                 vars(llm)["truth"] = label
@@ -66,7 +65,7 @@ def curve(folder, encoder, seed):
             refit, trial = learn_taxonomy(first, read_traffic([log]).rows)
             taxonomy = taxonomy if trial.refusal else refit
             stats = router.stats()
-            yield stats.decisions, stats.escalations, *measured(taxonomy, test), trial.refusal or ""
+            yield stats.decisions, stats.escalations + stats.audited, *measured(taxonomy, test), trial.refusal or ""
 
 
 def plot(points):
@@ -98,11 +97,12 @@ def main():
     parser.add_argument("folder", type=Path, help="holds banking77-train.csv and banking77-test.csv")
     parser.add_argument("--encoder")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--audit-rate", type=float, default=0.2)
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
     print("| Messages | Sent to the stand-in | Settled | Precision | Refit refused |\n|--:|--:|--:|--:|---|")
     points = []
-    for point in curve(arguments.folder, arguments.encoder, arguments.seed):
+    for point in curve(arguments.folder, arguments.encoder, arguments.seed, arguments.audit_rate):
         print("| {:,} | {:,} | {:.1%} | {:.1%} | {} |".format(*point), flush=True)
         points.append(point)
     if arguments.plot:

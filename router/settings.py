@@ -56,7 +56,7 @@ class Settings(BaseSettings):
     @classmethod
     def read(cls, **overrides: Any) -> "Settings":
         """The overrides that are not None, then the environment, then `.env`."""
-        filed = {
+        filed: dict[str, Any] = {
             name.removeprefix(_PREFIX).lower(): value
             for name, value in _env_file().items()
             if name.startswith(_PREFIX) and not os.environ.get(name)
@@ -86,7 +86,7 @@ class Settings(BaseSettings):
         return options
 
     def _given(self, names: tuple[str, ...]) -> dict[str, Any]:
-        return {name: value for name in names if (value := getattr(self, name)) is not None}
+        return {name: value for name in names if (value := getattr(self, name)) not in (None, "")}
 
 
 def _listed(text: str) -> list[str]:

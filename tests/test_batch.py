@@ -78,10 +78,9 @@ async def test_rows_under_way_come_out_before_the_sources_own_error():
         raise OSError("the disk went away")
 
     seen = []
-    with Provider(after(0.1, answer(kind="status"))) as server, Router(server.llm()) as router:
-        with pytest.raises(OSError, match="disk"):
-            async for route in router.batch(rows(), escalate="always"):
-                seen.append(route.turn.kind)
+    with Provider(after(0.1, answer(kind="status"))) as server, pytest.raises(OSError, match="disk"):
+        async for route in Router(server.llm()).batch(rows(), escalate="always"):
+            seen.append(route.turn.kind)
     assert seen == ["status"]
 
 

@@ -12,7 +12,8 @@ ROUTER = Router()
 seeded = settings(derandomize=True, max_examples=200, deadline=None, suppress_health_check=list(HealthCheck))
 
 PIECES = [
-    *["fix", "add", "why", "is", "it", "the", "not", "a", "list", "plan", "10", "ten", "blogs", "for", "my", "site", "on", "days", "can", "you", "please", "thanks", "ok"],
+    *["fix", "add", "why", "is", "it", "the", "not", "a", "list", "plan", "10", "ten", "blogs", "for", "my", "site"],
+    *["on", "days", "can", "you", "please", "thanks", "ok"],
     *["?", ".", ",", "\n", "```", "`", '"', "'", "> ", "[", "]", "“", "’", "İ", "ß", "ﬁ", "\u200b", "\ud800", "\x00"],
     *["use mb.md:", "<system-reminder>", "</system-reminder>", "TypeError: x", "@bot", "日本語", "👍", "9" * 5000],
 ]

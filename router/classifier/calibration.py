@@ -55,15 +55,22 @@ def lower_bound(right: float, total: float, z: float = 1.645) -> float:
     return (share + spread / 2 - sqrt(spread * (share * (1 - share) + spread / 4))) / (1 + spread)
 
 
-def threshold_for(outcomes: Sequence[tuple[float, bool]], precision: float, z: float = 1.645) -> float | None:
+def threshold_for(
+    outcomes: Sequence[tuple[float, bool]], precision: float, z: float = 1.645, weights: Sequence[float] = ()
+) -> float | None:
     """The lowest threshold at which the lower bound on precision reaches `precision`, if there is one.
 
-    `outcomes` holds each row's confidence and whether it was right. `z=0` uses the point estimate.
+    `outcomes` holds each row's confidence and whether it was right, and `weights` how many rows each
+    stands for. `z=0` uses the point estimate.
     """
-    ranked, right, best = sorted(outcomes, reverse=True), 0, None
-    for count, (confidence, correct) in enumerate(ranked, 1):
-        right += correct
-        ends_a_tie = count == len(ranked) or ranked[count][0] < confidence
-        if ends_a_tie and lower_bound(right, count, z) >= precision:
+    ranked = sorted(zip(outcomes, weights or [1.0] * len(outcomes), strict=True), reverse=True)
+    right = total = squares = 0.0
+    best = None
+    for count, ((confidence, correct), weight) in enumerate(ranked, 1):
+        right, total, squares = right + weight * correct, total + weight, squares + weight * weight
+        # Unequal weights tell less than as many equal ones: this is Kish's effective sample size.
+        worth = total / squares
+        ends_a_tie = count == len(ranked) or ranked[count][0][0] < confidence
+        if ends_a_tie and lower_bound(right * worth, total * worth, z) >= precision:
             best = confidence
     return best

@@ -50,8 +50,8 @@ def fit(
     tolerance: float = 3e-4,
 ) -> Model:
     """One logistic regression for each head. `strength` is scikit-learn's C, and `tolerance` its tol."""
-    keys = {name: _vocabulary(examples, name, channel) for name, channel in channels.items()}
-    blocks = [_design(examples, name, channel, keys[name]) for name, channel in channels.items()]
+    keys = {name: vocabulary(examples, name, channel) for name, channel in channels.items()}
+    blocks = [design_matrix(examples, name, channel, keys[name]) for name, channel in channels.items()]
     design = sparse.hstack(blocks, format="csr", dtype=np.float32)
     fitted = []
     for head, classes in heads.items():
@@ -84,14 +84,14 @@ def fit_curve(outcomes: Sequence[tuple[float, bool]]) -> tuple[float, float]:
     return round(float(curve.coef_[0, 0]), 3), round(float(curve.intercept_[0]), 3)
 
 
-def _vocabulary(examples: Sequence[Example], name: str, channel: Channel) -> Sequence[str]:
+def vocabulary(examples: Sequence[Example], name: str, channel: Channel) -> Sequence[str]:
     if channel.vectors:
         return channel.vectors[0]
     counts = Counter(key for example in examples for key in set(example.features.get(name, ())))
     return sorted(key for key, count in counts.items() if count >= channel.min_count)
 
 
-def _design(examples: Sequence[Example], name: str, channel: Channel, keys: Sequence[str]) -> Any:
+def design_matrix(examples: Sequence[Example], name: str, channel: Channel, keys: Sequence[str]) -> Any:
     column = {key: n for n, key in enumerate(keys)}
     values: list[float] = []
     columns: list[int] = []

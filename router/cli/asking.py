@@ -6,22 +6,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
+from router.api import Router
 from router.cli.terminal import tell
 from router.errors import InputError
 from router.route import Route
 from router.turn.labels import Handling
 
 
-def settled(result: Any, *, stdin_is_spent: bool) -> Any:
+def settled(router: Router, result: Any, *, stdin_is_spent: bool) -> Any:
     """The result with each decision that needs confirmation replaced by the person's."""
     if not result.needs_confirmation:
         return result
     with _keyboard(stdin_is_spent) as keyboard:
         if not isinstance(result, Route):
-            return _confirmed(result, keyboard)
-        turn = _confirmed(result.turn, keyboard)
+            return _confirmed(router, result, keyboard)
+        turn = _confirmed(router, result.turn, keyboard)
         wanted = result.output is not None and turn.handling is not Handling.REPLY
-        output = _confirmed(result.output, keyboard) if wanted else None
+        output = _confirmed(router, result.output, keyboard) if wanted else None
         return Route.of(turn, output).model_copy(update={"usage": result.usage})
 
 
@@ -38,7 +39,7 @@ def _keyboard(stdin_is_spent: bool) -> Iterator[BinaryIO]:
         yield terminal
 
 
-def _confirmed(decision: Any, keyboard: BinaryIO) -> Any:
+def _confirmed(router: Router, decision: Any, keyboard: BinaryIO) -> Any:
     if not decision.needs_confirmation:
         return decision
     proposal = decision.proposal()
@@ -57,7 +58,7 @@ def _confirmed(decision: Any, keyboard: BinaryIO) -> Any:
         choice = typed.decode(errors="replace").strip() or "0"
         if choice in choices:
             tell("")
-            return proposal.confirm(int(choice))
+            return router.confirm(proposal, int(choice))
         tell("That is not one of the numbers.")
 
 

@@ -126,7 +126,7 @@ def _decide(method: str, given: Mapping[str, Any]) -> None:
     if given["ask"]:
         from router.cli.asking import settled
 
-        result = settled(result, stdin_is_spent=bool(from_stdin))
+        result = settled(router, result, stdin_is_spent=bool(from_stdin))
     if given["json"]:
         print_json(result.model_dump_json())
     else:

@@ -60,6 +60,9 @@ def evaluate(
         cache=cache,
         fixtures=fixtures,
         fixture_mode=fixture_mode,
+        # Rows that judge the router must not be learnt from, or audited at a cost.
+        traffic_log="",
+        audit_rate=0,
     )
     with router, _progress() as on_progress:
         run = evaluation.evaluate(

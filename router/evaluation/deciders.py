@@ -15,7 +15,17 @@ from router.taxonomy.fitted import Taxonomy
 
 def _local(router: Router, **changes: Any) -> Router:
     """A copy with no LLM, which no watcher of the original sees."""
-    return Router(**{**router._options, "llm": None, "cache": None, "on_decision": None, "audit_rate": 0, **changes})
+    return Router(
+        **{
+            **router._options,
+            "llm": None,
+            "cache": None,
+            "on_decision": None,
+            "audit_rate": 0,
+            "traffic_log": None,
+            **changes,
+        }
+    )
 
 
 class BuiltIn:

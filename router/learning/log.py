@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 from zlib import crc32
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from router.errors import InputError
 from router.files.rows import BadRow, read_rows
@@ -32,6 +32,7 @@ class _Entry(BaseModel):
     text: str = ""
     assistant: str = ""
     among: str = ""
+    audit_rate: float = Field(1.0, gt=0, le=1)
 
     @property
     def about(self) -> tuple[str, str, str, str]:
@@ -46,6 +47,8 @@ class Labelled:
     confirmed: bool = False
     assistant: str = ""
     among: str = ""
+    stands_for: float = 1.0
+    """The log has every unsure text, but each audited one stands for the sure ones that were not drawn."""
 
     @property
     def weight(self) -> float:
@@ -76,7 +79,9 @@ def read_traffic(logs: Iterable[Path]) -> Traffic:
             continue
         proposed[entry.id][entry.about] = entry
         if entry.type == "answer":
-            rows[entry.about] = Labelled(entry.set, entry.text, entry.labels, False, entry.assistant, entry.among)
+            rows[entry.about] = Labelled(
+                entry.set, entry.text, entry.labels, False, entry.assistant, entry.among, 1 / entry.audit_rate
+            )
     for confirmation in confirmations:
         # Two texts can get one and the same proposal, and then it is unknown which was confirmed.
         if len(proposed[confirmation.id]) == 1:

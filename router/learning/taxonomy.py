@@ -6,12 +6,12 @@ from router.api import Router
 from router.learning.log import Labelled
 from router.learning.trial import Outcome, Trial
 from router.taxonomy.definition import Example
-from router.taxonomy.fitted import Progress, Taxonomy
+from router.taxonomy.fitted import Taxonomy
 from router.watch.traffic import label_set
 
 
 def learn_taxonomy(
-    taxonomy: Taxonomy, traffic: Sequence[Labelled], precision: float | None = None, on_progress: Progress | None = None
+    taxonomy: Taxonomy, traffic: Sequence[Labelled], precision: float | None = None
 ) -> tuple[Taxonomy, Trial]:
     """The refit and its trial. Without enough rows, the taxonomy comes back as it was."""
     own, labels = label_set(taxonomy.labels), set(taxonomy.labels)
@@ -25,8 +25,8 @@ def learn_taxonomy(
     trial = Trial.of("choice", [row.confirmed for row in rows], precision or taxonomy.report.wanted_precision)
     if trial.refusal:
         return taxonomy, trial
-    taught = [Example(row.text, row.labels["label"], row.weight) for row in rows if row.part]
-    refit = taxonomy._refit(taught, on_progress)
+    taught = [Example(row.text, row.labels["label"], row.weight, row.stands_for) for row in rows if row.part]
+    refit = taxonomy._refit(taught, precision)
     held_out = [row for row in rows if not row.part]
     return refit, trial.judged(_outcomes(taxonomy, held_out), _outcomes(refit, held_out))
 
@@ -34,4 +34,7 @@ def learn_taxonomy(
 def _outcomes(taxonomy: Taxonomy, rows: Sequence[Labelled]) -> list[Outcome]:
     router = Router()
     choices = (router.choose_sync(taxonomy, row.text) for row in rows)
-    return [Outcome(c.confident, c.label == row.labels["label"]) for c, row in zip(choices, rows, strict=True)]
+    return [
+        Outcome(c.confident, c.label == row.labels["label"], row.stands_for)
+        for c, row in zip(choices, rows, strict=True)
+    ]

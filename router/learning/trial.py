@@ -12,6 +12,7 @@ _FEWEST_SETTLED = 10
 class Outcome(NamedTuple):
     confident: bool
     right: bool
+    stands_for: float = 1.0
 
 
 class Trial(Frozen):
@@ -29,17 +30,17 @@ class Trial(Frozen):
     """Why the refit may not be used; None if it may."""
 
     def judged(self, before: Sequence[Outcome], after: Sequence[Outcome]) -> "Trial":
-        was, now = ([outcome.right for outcome in outcomes if outcome.confident] for outcomes in (before, after))
-        precision = sum(now) / len(now) if now else None
+        (was, was_right), (now, now_right) = _settled(before), _settled(after)
+        precision, count = now_right / now if now else None, sum(outcome.confident for outcome in after)
         refusal = None
-        if precision is None or len(now) < _FEWEST_SETTLED:
-            refusal = f"it settles {len(now)} held-out rows, too few to measure a precision"
+        if precision is None or count < _FEWEST_SETTLED:
+            refusal = f"it settles {count} held-out rows, too few to measure a precision"
         elif precision < self.wanted_precision:
             refusal = f"its precision on held-out rows is {precision:.1%}, under {self.wanted_precision:.1%}"
-        elif sum(now) < sum(was) and sum(was) >= self.wanted_precision * len(was):
+        elif now_right < was_right and was_right >= self.wanted_precision * was:
             refusal = "it settles fewer held-out rows rightly than before"
-        total = len(after) or 1
-        shares = {"settled_before": len(was) / total, "settled": len(now) / total, "precision": precision}
+        total = sum(outcome.stands_for for outcome in after) or 1
+        shares = {"settled_before": was / total, "settled": now / total, "precision": precision}
         return self.model_copy(update={"held_out": len(after), **shares, "refusal": refusal})
 
     def refused(self, reason: str) -> "Trial":
@@ -50,3 +51,9 @@ class Trial(Frozen):
         """A trial yet to be run, on rows that the person did or did not confirm."""
         trial = cls(subject=subject, rows=len(confirmed), confirmed=sum(confirmed), wanted_precision=precision)
         return trial if trial.rows >= FEWEST_ROWS else trial.refused(f"it takes at least {FEWEST_ROWS} logged texts")
+
+
+def _settled(outcomes: Sequence[Outcome]) -> tuple[float, float]:
+    """How many messages are settled, and how many of them rightly."""
+    sure = [outcome for outcome in outcomes if outcome.confident]
+    return sum(outcome.stands_for for outcome in sure), sum(outcome.stands_for for outcome in sure if outcome.right)

@@ -23,6 +23,8 @@ class Example(NamedTuple):
     text: str
     label: str | None
     weight: float = 1.0
+    stands_for: float = 1.0
+    """How many messages it represents when precision is measured: over 1 if it was sampled from traffic."""
 
 
 @dataclass

@@ -34,17 +34,18 @@ class Row:
     """The label's place, or one past the last for out of scope."""
     weight: float
     origin: Literal["example", "label", "background"]
+    stands_for: float = 1.0
 
 
 def rows_of(definition: Definition, options: Options) -> list[Row]:
     """A repeated example is one row, or it would be held out and learnt at once, and flatter the precision."""
     targets = {label: n for n, label in enumerate([*definition.labels, None])}
     unique: dict[tuple[str, int], Row] = {}
-    for text, label, weight in definition.examples:
+    for text, label, weight, stands_for in definition.examples:
         read = passages(clean(text, options.prefixes))
         key = wording(read), targets[label]
         if read and (key not in unique or weight > unique[key].weight):
-            unique[key] = Row(text, read, targets[label], weight, "example")
+            unique[key] = Row(text, read, targets[label], weight, "example", stands_for)
     told = [(spelled_out(label), label) for label in definition.labels]
     told += [(text, label) for label, text in definition.descriptions.items()]
     rows, taught = list(unique.values()), {target for _, target in unique}

@@ -33,7 +33,7 @@ class Taxonomy:
         self._catalogue = Catalogue(self._definition, self._options)
         self._known: dict[str, tuple[str | None, ...]] = {}
         taught = set()
-        for text, label, weight in self._definition.examples:
+        for text, label, weight, _ in self._definition.examples:
             if key := wording(passages(clean(text, self._options.prefixes))):
                 taught.add(label)
                 if weight >= 1 and label not in (owners := self._known.get(key, ())):
@@ -74,10 +74,11 @@ class Taxonomy:
             out_of_scope = [*source.out_of_scope, *several(out_of_scope, "out_of_scope")]
         return _fitted(define(examples, descriptions, patterns, out_of_scope), options, on_progress)
 
-    def _refit(self, more: Iterable[Example], on_progress: Progress | None = None) -> "Taxonomy":
-        """A taxonomy with the same labels and options, fitted on its own examples and these."""
+    def _refit(self, more: Iterable[Example], precision: float | None = None) -> "Taxonomy":
+        """A taxonomy with the same labels, fitted on its own examples and these. `precision` sets its gate anew."""
         definition = replace(self._definition, examples=(*self._definition.examples, *more))
-        return _fitted(definition, self._options, on_progress)
+        options = self._options if precision is None else replace(self._options, precision=precision, threshold=None)
+        return _fitted(definition, options, None)
 
     @classmethod
     def load(cls, path: Location, *, encoder: Location | None = None) -> "Taxonomy":

@@ -110,8 +110,8 @@ def _outcome(row: Row, logits: Floats, certainty: Certainty) -> _Outcome:
 
 
 def _threshold(outcomes: Sequence[_Outcome], precision: float) -> float | None:
-    clear = [(o.confidence, o.right) for o in outcomes if passes(o.confidence, o.runner_up, 0)]
-    return threshold_for(clear, precision)
+    clear = [o for o in outcomes if passes(o.confidence, o.runner_up, 0)]
+    return threshold_for([(o.confidence, o.right) for o in clear], precision, weights=[o.row.stands_for for o in clear])
 
 
 def _share(part: int, whole: int) -> float | None:
@@ -173,7 +173,7 @@ def _faults(definition: Definition, options: Options, examples: Sequence[Row]) -
             faults.append(f"{shown(earlier)} and {shown(name)} are two labels, though they are spelled alike.")
     overrides = definition.overrides()
     strays: dict[tuple[str, str | None], str] = {}
-    for text, label, _ in definition.examples:
+    for text, label, *_ in definition.examples:
         message = clean(text, options.prefixes)
         if not passages(message):
             faults.append(f"{shown(text)} holds no words once it is cleaned, so it teaches nothing.")

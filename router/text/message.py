@@ -33,6 +33,7 @@ _FOLD = {
         for odd in odds
     },
 }
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 _WHOLLY_QUOTED = re.compile(r"""\s*(?:"[^"]*"|`[^`]*`)\s*""")
 
 
@@ -87,10 +88,19 @@ def clean(content: object, prefixes: Sequence[str] = ()) -> Message:
         starts.append(starts[-1] + len(text) + 1)
     request = "\n".join([text for text, _, _ in pieces])
     folded = (request if request.isascii() else request.translate(_FOLD)).lower()
+    if "\x1b" in request:
+        folded = _uncoloured(request, folded)
     # A request that is nothing but a quotation is the person's own.
     quoted = folded[:1] in '"`' and _WHOLLY_QUOTED.fullmatch(folded)
     whole, clauses = split(f" {folded[1:-1]}" if quoted else folded)
     return Message(original, request, folded, material, whole, clauses, starts, [p[1:] for p in pieces])
+
+
+def _uncoloured(request: str, folded: str) -> str:
+    """Text copied from a terminal may carry its colour codes, which would stick to the words."""
+    for code in _TERMINAL_CODE.finditer(request):
+        folded = folded[: code.start()] + " " * len(code[0]) + folded[code.end() :]
+    return folded
 
 
 def _own(original: str, start: int, end: int) -> list[tuple[str, int, int]]:

@@ -48,5 +48,5 @@ class Auditor:
             audited = case.accept(decision, reply.answer, reply.reliability)
             agreed = audited._main_answer() == decision._main_answer()
             if self._traffic:
-                self._traffic.decided(case, audited)
+                self._traffic.decided(case, audited, self._rate)
         self._tally.count_audit(reply.usage, agreed)

@@ -45,7 +45,7 @@ class TrafficLog:
         except (OSError, ValueError) as error:
             raise ConfigError(f"cannot write the traffic log {path}: {getattr(error, 'strerror', error)}") from None
 
-    def decided(self, case: Case[Any], decision: Proposable) -> None:
+    def decided(self, case: Case[Any], decision: Proposable, audit_rate: float | None = None) -> None:
         """Keep what the LLM answered, and the text of whatever the person may yet confirm."""
         answered = decision.source is Source.LLM
         narrowed = not _NARROWING.isdisjoint(getattr(decision, "pinned", ()))
@@ -53,17 +53,19 @@ class TrafficLog:
             return
         original = case.message.original
         text = "\n".join(original[start:end] for start, end in own_spans(original, self._prefixes))
-        entry = {"id": decision.proposal().id, "text": _bounded(text)}
+        entry: dict[str, object] = {"id": decision.proposal().id, "text": _bounded(text)}
         if case.exchange.assistant and decision._subject == "turn":
             entry["assistant"] = _bounded(case.exchange.assistant)
         if labels := getattr(case, "labels", None):
             entry["among"] = label_set(labels)
+        if audit_rate:
+            entry["audit_rate"] = audit_rate
         self._add("answer" if answered else "guess", decision, entry)
 
     def confirmed(self, proposal_id: str, decision: Proposable) -> None:
         self._add("confirmation", decision, {"id": proposal_id})
 
-    def _add(self, kind: str, decision: Proposable, fields: dict[str, str]) -> None:
+    def _add(self, kind: str, decision: Proposable, fields: dict[str, object]) -> None:
         labels = {name: getattr(decision, name) for name in LABELS[decision._subject]}
         now = datetime.now(UTC).isoformat(timespec="seconds")
         entry = {"version": VERSION, "type": kind, "time": now, "set": decision._subject, **fields, "labels": labels}

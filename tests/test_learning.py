@@ -15,7 +15,9 @@ from tests.support.terminal import printed, run
 THINGS = [
     f"{side} {part}"
     for side, part in itertools.product(
-        "north south east west upper lower inner outer front rear left right old spare main small large blue".split(" "),
+        "north south east west upper lower inner outer front rear left right old spare main small large blue".split(
+            " "
+        ),
         "valve pump boiler tank hatch panel crane winch mast deck cabin rudder anchor hull galley radar".split(" "),
     )
 ]

@@ -59,4 +59,6 @@ def decide(case: Case[D], policy: Policy, started: float, has_llm: bool) -> Flow
     )
     update["tag"] = policy.tag
     update["elapsed_ms"] = (perf_counter() - started) * 1000
-    return decision.model_copy(update=update)
+    # Nobody else has seen this decision yet, and a copy would cost a twentieth of the call.
+    vars(decision).update(update)
+    return decision

@@ -18,7 +18,7 @@ try:
 except ImportError as error:
     raise ConfigError(
         f"an encoder needs the semantic extra, and {error.name} is not installed: "
-        "pip install 'intent-shape-router[semantic]'"
+        "install intent-shape-router[semantic] from its path or git URL"
     ) from None
 
 _MAX_TOKENS = 256

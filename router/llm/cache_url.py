@@ -26,4 +26,6 @@ def check_cache_url(url: object) -> None:
     if not valid:
         raise ConfigError("A Redis cache's URL must have the form redis://[:PASSWORD@]HOST[:PORT][/DB]")
     if find_spec("redis") is None:
-        raise ConfigError('A Redis cache needs the redis extra: pip install "intent-shape-router[redis]"')
+        raise ConfigError(
+            "A Redis cache needs the redis extra: install intent-shape-router[redis] from its path or git URL"
+        )

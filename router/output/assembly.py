@@ -30,7 +30,8 @@ def alternatives(
     if shape is not Shape.CHECKLIST and (twin := Reading(shape, not mode)) in worth:
         worth[twin] *= _SAME_SHAPE
     ranked = sorted(worth, key=worth.__getitem__, reverse=True)
-    shares = share_out(found.confidence, [worth[reading] for reading in ranked[: 2 * _ALTERNATIVES]])
+    odds_in_order = [worth[reading] for reading in ranked[: 2 * _ALTERNATIVES]]
+    shares = share_out(found.confidence, [*odds_in_order[:_ALTERNATIVES], sum(odds_in_order[_ALTERNATIVES:])])
     if found.second or analysis.counted_pieces:
         pieces = [r for r in (ITEMS, PLAN, CALENDAR) if analysis.counted_pieces and r.shape not in analysis.excluded]
         ranked = [reading for reading in dict.fromkeys([found.second, *pieces, *ranked]) if reading in worth]

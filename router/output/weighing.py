@@ -22,6 +22,8 @@ _PUBLISHING = tuple(intent for intent in Intent if CALENDAR in valid_readings(in
 _SHORT_PROMPT = 12
 # Below this, with no rule behind it, the classifier's best reading is no evidence of a shape.
 _FAINT = 0.25
+# A rule whose answer the classifier thinks less likely than not is right only about half the time.
+_CONTRADICTED = 0.5
 _NEVER_ZERO = 1e-12
 
 
@@ -78,7 +80,7 @@ class Weighing:
         shape, mode = cue.labels["shape"], cue.labels.get("content_mode")
         meant = {reading: max(self.readings[reading], _NEVER_ZERO) for reading in _readings_of(shape, mode)}
         intent, reading = self._likeliest(meant)
-        if reading not in meant or not self._legible():
+        if reading not in meant or not self._legible() or sum(map(self._share, meant)) < _CONTRADICTED:
             return None
         return Finding(intent, reading, precision, Source.RULES, f"The {cue.name} rule finds {described(reading)}.")
 

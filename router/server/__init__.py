@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from router.errors import ConfigError
 
 if not (find_spec("fastapi") and find_spec("uvicorn")):
-    raise ConfigError('The server needs the server extra: pip install "intent-shape-router[server]"')
+    raise ConfigError("The server needs the server extra: install intent-shape-router[server] from its path or git URL")
 
 from router.server.app import create_app
 

@@ -136,7 +136,7 @@ def _fitted(definition: Definition, options: Options, on_progress: Progress | No
     except ImportError as error:
         raise ConfigError(
             f"fitting a taxonomy needs the train extra, and {error.name} is not installed: "
-            "pip install 'intent-shape-router[train]'"
+            "install intent-shape-router[train] from its path or git URL"
         ) from None
     return Taxonomy(stored.Parts(definition, options, *fit(definition, options, on_progress)))
 

@@ -15,7 +15,7 @@ from router.classifier.dual import Floats
 _FILE = Path(__file__).with_name("lexicon.gz")
 _FORMAT, _VERSION = "router-lexicon", 1
 _ENCODER = "Xenova/all-MiniLM-L6-v2"
-_DIMENSIONS = 128
+_DIMENSIONS = 96
 # Steps this coarse lose next to nothing, and compress to under three bits a number.
 _STEP = 0.6 / _DIMENSIONS**0.5
 

@@ -166,12 +166,12 @@ SIGNALS = CueTable(
         "weighs-options",
         r"\b(?:vs|pros and cons|which is better|is it better|which one|better to)\b"
         r"|^(?:should (?:i|we)|which|is|are) .* or \w"
-        r"|^which (?:\w+ ){1,4}should (?:i|we) (?:buy|get|choose|pick|use)\b",
-        needs=Words("vs, pros, which, better, or"),
+        r"|^(?:which|what(?! \w+s\b)) (?:\w+ ){1,4}should (?:i|we) (?:buy|get|choose|pick|use)\b",
+        needs=Words("vs, pros, which, better, or, should"),
         shape="comparison",
         yields=True,
-        hits=["tea vs coffee", "should I rent or buy", "which kettle should I buy"],
-        misses=["a comparable offer"],
+        hits=["tea vs coffee", "should I rent or buy", "what kettle should I buy"],
+        misses=["a comparable offer", "what plants should I buy", "what should I get my aunt"],
     ),
     Cue(
         "asks-the-cost",

@@ -18,7 +18,7 @@ THINGS = [
         "north south east west upper lower inner outer front rear left right old spare main small large blue".split(
             " "
         ),
-        "valve pump boiler tank hatch panel crane winch mast deck cabin rudder anchor hull galley radar".split(" "),
+        "valve pump boiler tank hatch panel crane winch mast deck cabin rudder anchor hull galley radar".split(),  # noqa: SIM905
     )
 ]
 # A crew's own words, which no shipped weight knows.

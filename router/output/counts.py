@@ -21,12 +21,13 @@ HEDGE = Words("""
     collection, batch, numbered, bulleted, short, quick, checklist, bullet, comprehensive, detailed, ranked
 """)
 ENTRIES = Words("""
-    ideas, tips, ways, strategies, things, examples, questions, names, titles, topics, headlines, slogans, taglines,
-    options, suggestions, recommendations, reasons, facts, recipes, meals, dinners, lunches, breakfasts, snacks,
-    books, movies, films, songs, games, activities, exercises, places, gifts, posts, blogs, articles, tweets,
-    captions, emails, subject lines, prompts, steps, items, alternatives, variations, variants, versions, hooks,
-    lessons, modules, episodes, videos, reels, tasks, tools, jokes, riddles, themes, stops, entries, goals, stories,
-    poems, essays, picks, premises, case studies, quotes, dishes, resources, concepts, insights, takeaways, messages
+    ideas, tips, ways, strategies, things, examples, questions, names, titles, topics, headlines, slogans,
+    taglines, options, suggestions, recommendations, reasons, facts, recipes, meals, dinners, lunches, breakfasts,
+    snacks, books, movies, films, songs, games, activities, exercises, places, gifts, posts, blogs, articles,
+    tweets, captions, emails, subject lines, prompts, steps, items, alternatives, variations, variants, versions,
+    hooks, lessons, modules, episodes, videos, reels, tasks, tools, jokes, riddles, themes, stops, entries, goals,
+    stories, poems, essays, picks, premises, case studies, quotes, dishes, resources, concepts, insights,
+    takeaways, messages, criteria, formulae, formulas, hypotheses, theses, analyses, phenomena, species, quizzes
 """)
 SERIAL = Words(
     "email, mail, message, post, part, module, lesson, episode, video, touch, session, step, question, point"
@@ -34,14 +35,14 @@ SERIAL = Words(
 SERIES = Words("sequence, series, drip, flow, course, campaign, cadence, quiz, survey, list, checklist")
 UNIT = Words("""
     second, sec, minute, min, hour, hr, day, night, week, wk, weekend, month, quarter, year, yr, semester, decade,
-    dollar, euro, pound, buck, cent, rupee, usd, eur, gbp, yen, k, grand, million, billion, percent, degree, calorie,
-    kcal, inch, inches, foot, feet, ft, meter, metre, cm, mm, km, mile, acre, square, sq, kg, kilo, gram, lb, oz, ml,
-    liter, litre, gallon, gb, tb, am, pm, o'clock, serving, times, x
+    dollar, euro, pound, buck, cent, rupee, usd, eur, gbp, yen, k, grand, million, billion, percent, degree,
+    calorie, kcal, inch, inches, foot, feet, ft, meter, metre, cm, mm, km, mile, acre, square, sq, kg, kilo, gram,
+    lb, oz, ml, liter, litre, gallon, gb, tb, am, pm, o'clock, serving, times, x
 """)
 # Singular, these describe the thing ("5 star hotels"). Plural, they may be the things ("5 stars to look for").
 DESCRIBING = Words("""
-    star, person, player, bed, bedroom, letter, course, ingredient, piece, seat, row, man, point, figure, door, digit,
-    act, storey
+    star, person, player, bed, bedroom, letter, course, ingredient, piece, seat, row, man, point, figure, door,
+    digit, act, storey
 """)
 FORMAT = Words("""
     word, character, char, syllable, sentence, paragraph, page, line, stanza, verse, section, bullet, column,
@@ -49,16 +50,18 @@ FORMAT = Words("""
 """)
 PEOPLE = Words("""
     people, persons, guests, kids, children, adults, friends, students, pupils, employees, staff, attendees, teams,
-    players, members, volunteers, customers, clients, users, engineers, of us, families, couples, teens, boys, girls
+    players, members, volunteers, customers, clients, users, engineers, of us, families, couples, teens, boys,
+    girls
 """)
 NUMBERED = Words("""
-    type, chapter, version, grade, grades, year, level, class, stage, step, part, season, page, unit, phase, week, day,
-    age, aged, ages, number, size, room, python, windows, iphone, ios, android, iso, covid, web, formula, january,
-    february, march, april, june, july, august, september, october, november, december
+    type, chapter, version, grade, grades, year, level, class, stage, step, part, season, page, unit, phase, week,
+    day, age, aged, ages, number, size, room, python, windows, iphone, ios, android, iso, covid, web, formula,
+    january, february, march, april, june, july, august, september, october, november, december
 """)
 OWNING = Words("""
-    have, has, had, got, own, i've, we've, my, our, their, his, her, these, those, the, across, between, among, all,
-    both, from, for, in, into, on, to, after, by, than, are, were, wrote, made, sent, tried, get, gets, under, over
+    have, has, had, got, own, i've, we've, my, our, their, his, her, these, those, the, across, between, among,
+    all, both, from, for, in, into, on, to, after, by, than, are, were, wrote, made, sent, tried, get, gets, under,
+    over
 """)
 LINK = Words("of, for, in, on, to, and, with, under, the, at, by, from, or, a, an, per, that, i, we, is, are, about")
 TELLING = Words("is, are, was, were, have, has, had, will, told, said, left, quit, came, want, need, keep, just")
@@ -136,6 +139,8 @@ COUNT_RULES = (
         rf"{MAKING} {_HEDGES}",
         rf"(?!{LINK} |$)|of the ",
     ),
+    Context("of-them", Strength.FAIR, ["ferns for a bathroom, 4 of them"], "^", "(?:of them|in total|in all) $"),
+    Context("afterthought", Strength.FAIR, ["Cold soups. I need six"], "^(?:i|we) (?:want|need) |^i'd like ", "$"),
     Context("label", Strength.NEVER, ["grade 5 science questions"], rf"{NUMBERED} "),
     Context("superlative", Strength.FAIR, ["the 5 best beaches in Crete"], after="(?:best|most|greatest|top|worst) "),
     Context(

@@ -38,6 +38,7 @@ _LOG_LINE = re.compile(
       | [\w.-]++@[\w.-]++[: ][^\s$%\#]*+\ ?[$%\#]\ | [\u2500-\u259f⎿] | (?:GET|POST|PUT|DELETE)\ \S+\ \d{3}""",
     re.X,
 )
+_JSON_OPENING = re.compile(r"""\[?\{ ?["'][\w -]+["'] ?:""")
 _CODE_LINE = re.compile(
     r"""(?:async\ )?(?:def|func|fn|function)\ [\w.]*\ ?\( | class\ \w+\ ?[(:{] | \#include | // | /\* | @@[ ]
       | (?:const|let|var)\ (?:mut\ )?(?:\w+(?::.*)?|[{\[].*)\ ?= | import\ (?:[\w.]+$|.*\ from\ ['"])
@@ -130,6 +131,8 @@ def _unfenced(text: str, start: int, end: int) -> Iterator[Material]:
         if not line:
             continue
         kind = _line_kind(line, block is not None)
+        if kind is None and _JSON_OPENING.match(line) and raw.rstrip()[-1] in "}],":
+            kind = "code"
         if kind is None and block and raw[0] in " \t" and not _PROSE.match(line):
             kind = block
         if kind:

@@ -28,7 +28,7 @@ PROMISE = 0.95
 _USUALLY_ITEMS = (Shape.ITINERARY, Shape.ROUTINE, Shape.CALENDAR, Shape.SCHEDULE)
 _DIMENSIONS = 384
 # The real rows are few, and the rules were written with some of them in view, so they flatter a low gate.
-_LOWEST_GATE = 0.93
+_LOWEST_GATE = PROMISE
 HELD_OUT = Path("corpus", "held-out", "prompts.jsonl")
 
 

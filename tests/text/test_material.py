@@ -62,3 +62,12 @@ def test_words_that_only_look_like_material_are_kept(text):
 
 def test_a_question_inside_an_errors_quotation_stays_material():
     assert clean('Error: no page named "help. how do i log in"').request == "[pasted error]"
+
+
+def test_a_line_of_json_is_material_unless_the_person_goes_on_typing():
+    assert clean('{"op": "delete all"}\nis this valid').request == "[pasted code]\nis this valid"
+    assert clean('{"op": "delete all"} make it yaml').material == []
+
+
+def test_a_terminals_colour_codes_do_not_stick_to_words():
+    assert clean("\x1b[31mcan you add tests\x1b[0m").whole.words == ["can", "you", "add", "tests"]

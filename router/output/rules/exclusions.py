@@ -19,15 +19,17 @@ _NAMES = {
     Shape.DOCUMENT: Words("document, essay, prose, write up"),
 }
 _FILLER = Words("a, an, the, any, another, full, whole, detailed, long, day by day, step by step")
+# The kind of a shape does not bring it back: "no content calendar".
+_KIND = Words("content, posting, editorial, marketing, daily, weekly, monthly, study, travel, meal, workout, formal")
 
 EXCLUSIONS = CueTable(
     *(
         Cue(
             f"rules-out-{shape}",
-            rf"\b{REFUSING} (?:{_FILLER} ){{0,3}}{names}\b",
+            rf"\b{REFUSING} (?:{_FILLER} ){{0,3}}(?:{_KIND} |\w+ n?or (?:an? )?)?{names}\b",
             needs=names,
             excludes=shape,
-            hits=[f"i don't want a {min(names)}"],
+            hits=[f"i don't want a {min(names)}", f"no weekly {min(names)}", f"without dates or a {min(names)}"],
             misses=[f"i want a {min(names)}"],
         )
         for shape, names in _NAMES.items()

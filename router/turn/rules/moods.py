@@ -32,8 +32,9 @@ POLITE_OPENER = Words("""
     do you think you could, is it possible for you to, would it be possible for you to, could i ask you to,
     can i ask you to, could i get you to, can i get you to, could i trouble you to, it would be great if you could,
     it'd be great if you could, i'd appreciate it if you could, if you could, do me a favour and,
-    do me a favor and, is there any chance you could, is there a way you could, feel free to, help me, care to,
-    would you care to
+    do me a favor and, is there any chance you could, is there a way you could, is there a way you can,
+    is there any way you can, is there any way you could, is there any chance you can, may i ask you to,
+    might i ask you to, feel free to, help me, care to, would you care to
 """)
 PROPOSAL_OPENER = Words("""
     let's, let us, how about we, how about you, why don't we, we need to, we should, we want to, we must,
@@ -133,6 +134,16 @@ MOODS = CueTable(
         force="tell",
         hits=["i only want to know why it is slow", "i'm not asking for a rewrite"],
         misses=["i want to add a badge"],
+    ),
+    Cue(
+        "wants-an-opinion",
+        r"\b(?:your (?:\w+ )?(?:opinion|view|take|thoughts|advice|sense)|(?:a|the) (?:\w+ )?(?:rundown|gist))"
+        r" (?:on|of|about)\b|\bmy head around\b|^define (?:that|this|it|QUOTE)\b(?! (?:as|in|once)\b)",
+        needs=Words("your, rundown, gist, head, define"),
+        kind="question",
+        force="curious",
+        hits=["i'd value your frank take on the schema", "just the gist of the outage", "define that for me"],
+        misses=["update your view model", "define it in the header"],
     ),
     Cue(
         "polite-request",

@@ -10,9 +10,10 @@ HELLO = Words("""
     こ ん に ち は, 안녕하세요, 👋
 """)
 SMALL_TALK = Words("""
-    how are you, how's it going, how is it going, how are you doing, how are things, how's things, how's life,
-    how have you been, how's your day, how's your day going, how is your day, how do you do, what's up, sup,
-    wassup, nice to meet you, hope you're well, hope you are well, hope all is well
+    how have you been, good to see you, nice to see you, long time no see, how are you, how's it going,
+    how is it going, how are you doing, how are things, how's things, how's life, how have you been,
+    how's your day, how's your day going, how is your day, how do you do, what's up, sup, wassup, nice to meet you,
+    hope you're well, hope you are well, hope all is well
 """)
 THANKS = Words("""
     thanks, thank you, thank, cheers, appreciate it, appreciate that, appreciated, much appreciated, thanx, thnx,
@@ -39,8 +40,7 @@ APPROVAL = Words("""
     i see, that makes sense, that works, it works, works, that worked, it worked, worked, that did it, that helps,
     that helped, that fixed it, well done, good job, great job, nice job, nice work, great work, good work,
     nice one, love it, i love it, much better, spot on, you rock, you're the best, fair enough, good to know,
-    no worries, no problem, np, lol, lmao, haha, ah, oh, yay, phew,
-    🎉, 🔥, 🙌, 👏, 💯, 😊, 🙂, 😀, ❤
+    no worries, no problem, np, lol, lmao, haha, ah, oh, yay, phew, 🎉, 🔥, 🙌, 👏, 💯, 😊, 🙂, 😀, ❤
 """)
 REFUSAL = Words("""
     no, nope, nah, n, no thanks, no thank you, not now, not yet, no need, not right now, not today, not really,

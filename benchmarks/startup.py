@@ -1,6 +1,7 @@
 """Keyless start, from import to the first decision: seconds and peak memory, each run in a fresh process."""
 
 import argparse
+import compileall
 import json
 import subprocess
 import sys
@@ -49,6 +50,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5, help="fresh processes for each line (default: 5)")
     runs = max(parser.parse_args().runs, 1)
+    # As installing a wheel does. A checkout may have no bytecode yet.
+    compileall.compile_dir(find_spec("router").submodule_search_locations[0], quiet=1)
     programs = dict(PROGRAMS)
     if find_spec("semantic_router"):
         measure(DOWNLOAD)

@@ -1,5 +1,7 @@
 """Tells a generation engine what a message wants before it spends a generation on it."""
 
+from typing import TYPE_CHECKING
+
 from router.api import Router
 from router.cascade.gate import Gate
 from router.cascade.proposal import Proposal
@@ -11,9 +13,21 @@ from router.output.labels import Complexity, Intent, Shape
 from router.output.presets import PRESETS
 from router.route import Route
 from router.taxonomy.decision import Choice
-from router.taxonomy.fitted import Taxonomy
 from router.turn.decision import Turn
 from router.turn.labels import ActionType, Kind
+
+if TYPE_CHECKING:
+    from router.taxonomy.fitted import Taxonomy
+else:
+
+    def __getattr__(name: str) -> type:
+        """`Taxonomy` loads on first use, so a program without one starts sooner."""
+        if name != "Taxonomy":
+            raise AttributeError(f"module 'router' has no attribute {name!r}")
+        from router.taxonomy.fitted import Taxonomy
+
+        return Taxonomy
+
 
 __all__ = [
     "LLM",

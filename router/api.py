@@ -23,7 +23,6 @@ from router.options import Options
 from router.output.decision import Output
 from router.route import Route
 from router.taxonomy.decision import Choice
-from router.taxonomy.fitted import Taxonomy
 from router.text.content import Content
 from router.turn.decision import Turn
 from router.watch.observers import Callback, Observers
@@ -33,6 +32,7 @@ from router.watch.traffic import TrafficLog
 
 if TYPE_CHECKING:
     from router.llm.gateway import Gateway
+    from router.taxonomy.fitted import Taxonomy
     from router.watch.shadow import Disagreement, Shadow
 
 P = ParamSpec("P")
@@ -119,14 +119,14 @@ class Router:
     def route_sync(self, text: Content, **arguments: Unpack[RouteArguments]) -> Route:
         return self._run_sync(self._planner.route(text, arguments))
 
-    async def choose(self, taxonomy: Taxonomy, text: Content, **arguments: Unpack[ChooseArguments]) -> Choice:
+    async def choose(self, taxonomy: "Taxonomy", text: Content, **arguments: Unpack[ChooseArguments]) -> Choice:
         """Which of the caller's own labels fits this message, if any does."""
         started = monotonic()
         call: Call[Choice] = await self._lay_out("choose", text, {**arguments, "taxonomy": taxonomy})
         call.deadline -= monotonic() - started
         return await self._run(call)
 
-    def choose_sync(self, taxonomy: Taxonomy, text: Content, **arguments: Unpack[ChooseArguments]) -> Choice:
+    def choose_sync(self, taxonomy: "Taxonomy", text: Content, **arguments: Unpack[ChooseArguments]) -> Choice:
         started = monotonic()
         call = self._planner.choose(text, {**arguments, "taxonomy": taxonomy})
         call.deadline -= monotonic() - started
@@ -135,7 +135,7 @@ class Router:
     async def _lay_out(self, name: str, text: object, arguments: Mapping[str, Any]) -> Call[Any]:
         """An encoder takes milliseconds, so it runs in a thread. The flow and its watchers stay on the loop."""
         plan: Callable[..., Call[Any]] = getattr(self._planner, name)
-        if isinstance(taxonomy := arguments.get("taxonomy"), Taxonomy) and taxonomy.encoder:
+        if getattr(arguments.get("taxonomy"), "encoder", None):
             import asyncio
 
             return await asyncio.to_thread(plan, text, arguments)

@@ -15,9 +15,7 @@ from router.output.case import OutputCase, OutputOptions
 from router.output.decision import Output
 from router.output.pins import Pins, parse_pins
 from router.route import Route
-from router.taxonomy.case import ChoiceCase, narrowed
 from router.taxonomy.decision import Choice
-from router.taxonomy.fitted import Taxonomy
 from router.text.content import Exchange, encodable, last_exchange
 from router.text.message import Message, clean
 from router.turn.case import TurnCase, TurnOptions
@@ -80,6 +78,9 @@ class Planner:
 
     def choose(self, text: object, arguments: Mapping[str, Any]) -> Call[Choice]:
         """`arguments` holds the "taxonomy" too. If that has an encoder, laying out the call runs it."""
+        from router.taxonomy.case import ChoiceCase, narrowed
+        from router.taxonomy.fitted import Taxonomy
+
         arguments = dict(arguments)
         taxonomy = arguments.pop("taxonomy", None)
         if not isinstance(taxonomy, Taxonomy):

@@ -12,15 +12,9 @@ from router.llm.options import ScriptedLLM
 from router.testing import FakeLLM
 from tests.support.terminal import printed, run
 
-THINGS = [
-    f"{side} {part}"
-    for side, part in itertools.product(
-        "north south east west upper lower inner outer front rear left right old spare main small large blue".split(
-            " "
-        ),
-        "valve pump boiler tank hatch panel crane winch mast deck cabin rudder anchor hull galley radar".split(),  # noqa: SIM905
-    )
-]
+SIDES = "north south east west upper lower inner outer front rear left right old spare main small large blue"
+PARTS = "valve pump boiler tank hatch panel crane winch mast deck cabin rudder anchor hull galley radar"
+THINGS = [f"{side} {part}" for side, part in itertools.product(SIDES.split(), PARTS.split())]
 # A crew's own words, which no shipped weight knows.
 JARGON = {"wibble": {"kind": "question"}, "frobnik": {"kind": "action", "action_type": "general"}}
 FORMS = {

@@ -9,14 +9,14 @@ from router.cascade.prompting import prompt
 from router.output.labels import Complexity, Intent, Shape
 
 
-class ShapeAnswer(BaseModel):
+class ShapeAnswer(BaseModel, defer_build=True):
     shape: Shape
     content_mode: bool
     second_shape: Shape | None
     second_content_mode: bool | None
 
 
-class OutputAnswer(BaseModel):
+class OutputAnswer(BaseModel, defer_build=True):
     intent: Intent
     shape: Shape
     content_mode: bool

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from router.turn.labels import ActionType, Kind
 
 
-class TurnAnswer(BaseModel):
+class TurnAnswer(BaseModel, defer_build=True):
     kind: Kind
     action_type: ActionType | None
     reposted: bool = False

@@ -22,6 +22,12 @@ class Done(NamedTuple):
     size: int = 0
 
 
+def require_a_place(out: Path) -> None:
+    """Found out before a long run, not after it."""
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"cannot write {out}: {'it is a folder' if out.is_dir() else 'its folder does not exist'}")
+
+
 def refuse_overwriting(out: Path | None, inputs: Iterable[Path | None]) -> None:
     """Links and shell redirections count too: `>> input` would feed the batch its own rows for ever."""
     target = _identity(out, sys.stdout)

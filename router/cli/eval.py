@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from router.cli import options
+from router.cli.destination import require_a_place
 from router.cli.progress import Progress
 from router.cli.terminal import print_json, tell
 from router.errors import InputError
@@ -93,8 +94,7 @@ def evaluate(
 
 def _check_destination(html: Path, inputs: list[Path]) -> None:
     """Checked first, so that no run's tokens are spent on a report that has nowhere to go."""
-    if html.is_dir() or not html.parent.is_dir():
-        raise InputError(f"cannot write {html}: {'it is a folder' if html.is_dir() else 'its folder does not exist'}")
+    require_a_place(html)
     # `--html a.jsonl b.jsonl` is an easy slip, and would put a page in the place of the first file's rows.
     holds_rows = html.suffix.lower() in (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
     if holds_rows or (html.exists() and any(file.exists() and html.samefile(file) for file in inputs)):

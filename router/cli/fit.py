@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from router.cli import options
-from router.cli.destination import refuse_overwriting
+from router.cli.destination import refuse_overwriting, require_a_place
 from router.cli.terminal import console, harmless, print_json, tell
-from router.errors import ConfigError, InputError
+from router.errors import InputError
 from router.files.rows import BadRow, read_rows
 from router.files.text import name_of
 from router.taxonomy.fitted import Taxonomy
@@ -45,9 +45,7 @@ def fit(
 ) -> None:
     """Build a taxonomy of your own labels, and report how well it tells them apart."""
     refuse_overwriting(out, [file, out_of_scope])
-    # Found out now, not after the wait.
-    if out.is_dir() or not out.parent.is_dir():
-        raise ConfigError(f"cannot write {out}: {'it is a folder' if out.is_dir() else 'its folder does not exist'}")
+    require_a_place(out)
     outside = list(_texts(out_of_scope)) if out_of_scope else None
     with _progress(quiet) as on_progress:
         taxonomy = Taxonomy.fit(

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from router.llm.failure import Failure
+from router.llm.telemetry import configured_trace
 from router.llm.wire import Exchange, Wire
 
 
 def caller_context() -> Any:
     """The caller's trace context, or `None` unless the host has imported and configured OpenTelemetry."""
-    trace = sys.modules.get("opentelemetry.trace")
-    if trace is None or isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
+    if configured_trace() is None:
         return None
     return sys.modules["opentelemetry.context"].get_current()
 

@@ -33,10 +33,7 @@ def build() -> None:
 
     encoder = Encoder(_ENCODER)
     words = sorted(word for word in encoder.tokenizer.get_vocab() if word.isascii() and word.isalpha())
-    vectors = encoder.encode(words)
-    vectors -= vectors.mean(axis=0)
-    _, axes = np.linalg.eigh(vectors.T @ vectors)
-    reduced = vectors @ axes[:, -_DIMENSIONS:]
+    reduced = encoder.word_space(words, _DIMENSIONS)
     steps = np.rint(reduced / np.linalg.norm(reduced, axis=1).mean() / _STEP).astype(np.int8)
     storage.write(_FILE, _FORMAT, _VERSION, {"encoder": _ENCODER, "step": _STEP, "words": words}, steps.tobytes())
 

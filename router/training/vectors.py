@@ -26,10 +26,7 @@ def word_vectors(corpus_words: Iterable[str], dimensions: int = 192) -> tuple[li
     repeated = [word for word, count in Counter(corpus_words).items() if count > 1]
     candidates = {*_encoder().tokenizer.get_vocab(), *repeated}
     words = sorted(word for word in candidates if word.isascii() and word.isalpha() and word.islower())
-    vectors = _encoder().encode(words)
-    vectors -= vectors.mean(axis=0)
-    _, axes = np.linalg.eigh(vectors.T @ vectors)
-    return words, vectors @ axes[:, -dimensions:]
+    return words, _encoder().word_space(words, dimensions)
 
 
 def with_neighbours(words: Sequence[str], vectors: Matrix, corpus_words: Iterable[str]) -> Matrix:

@@ -1,21 +1,16 @@
 """One OpenTelemetry span for each call, where the host has configured a tracer. It holds no text."""
 
-import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from router.cascade.decision import Decision
+from router.llm.telemetry import configured_trace
 
 _NO_SPAN = nullcontext()
 
 
-def _configured() -> Any:
-    trace = sys.modules.get("opentelemetry.trace")
-    return None if trace is None or isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider) else trace
-
-
 def call_span(name: str) -> AbstractContextManager[Any]:
-    trace = _configured()
+    trace = configured_trace()
     if trace is None:
         return _NO_SPAN
     # An error's message may quote the person's text.
@@ -27,7 +22,7 @@ def call_span(name: str) -> AbstractContextManager[Any]:
 
 def describe(decision: Decision) -> None:
     """Put a decision's labels on the span of its call."""
-    trace = _configured()
+    trace = configured_trace()
     if trace is None or not getattr(span := trace.get_current_span(), "name", "").startswith("router."):
         return
     facts = {

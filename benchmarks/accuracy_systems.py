@@ -12,8 +12,8 @@ from router.evaluation.outcome import main_verdict, verdicts
 from router.evaluation.rules import built_in
 from router.evaluation.subjects import TURN, Subject
 from router.output import features as output_features
+from router.text.clean import clean
 from router.text.content import as_text, last_exchange
-from router.text.message import clean
 from router.turn import features as turn_features
 from router.turn.offer import find_offer
 

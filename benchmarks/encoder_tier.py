@@ -14,10 +14,12 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from router import Router
+from router.cascade.flow import CaseOptions
 from router.classifier.encoder import Encoder
-from router.output.case import HEADS, shipped
+from router.output.catalog import READINGS
 from router.output.features import analyse
-from router.output.labels import READINGS
+from router.output.label_set import OUTPUT
+from router.output.predict import HEADS
 from router.training import outputs
 from router.training.corpus import read_rows
 
@@ -49,7 +51,8 @@ def main():
     head = LogisticRegression(C=10, max_iter=500).fit(encoder.encode([row.message.request for row in corpus]), targets)
     encoded = np.full((len(unsure), len(READINGS)), 1e-9)
     encoded[:, head.classes_] = head.predict_proba(encoder.encode([row.message.request for row in unsure]))
-    own = np.array([shipped().model.predict(analyse(row.message).features)["reading"] for row in unsure])
+    model = CaseOptions().classifier_for(OUTPUT).model
+    own = np.array([[*model.predict(analyse(row.message).features)["reading"].values()] for row in unsure])
     both = np.sqrt(own * encoded)
 
     print(f"The gate settles {len(sure) / len(rows):.1%} of {len(rows)} rows, {np.mean(sure):.1%} of them rightly.\n")

@@ -17,7 +17,7 @@ from router import Router, Taxonomy
 from router.cascade.question import Reply
 from router.learning.log import read_traffic
 from router.learning.taxonomy import learn_taxonomy
-from router.llm.options import ScriptedLLM
+from router.llm.config import ScriptedLLM
 
 SHOTS, ROUND = 10, 1000
 

@@ -1,160 +1,175 @@
-"""The `Router`: the library's front door."""
+"""The `Router`: the public face of the engine."""
 
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Mapping
 from contextlib import aclosing
-from dataclasses import replace
 from functools import partial
+from inspect import Parameter, Signature, signature
 from operator import attrgetter
-from os import PathLike
-from time import monotonic
-from typing import TYPE_CHECKING, Any, Literal, ParamSpec, Self, TypeVar, Unpack, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Concatenate,
+    Literal,
+    ParamSpec,
+    Self,
+    TypeVar,
+    Unpack,
+    cast,
+    get_type_hints,
+    overload,
+)
+
+from pydantic import ValidationError
 
 from router.arguments import ARGUMENT_NAMES, ChooseArguments, ClassifyArguments, RouteArguments, TriageArguments
-from router.calls import Call
-from router.cascade.flow import Ask, T
 from router.cascade.gate import Gate
-from router.cascade.labels import one_of
+from router.cascade.label_set import one_of
 from router.cascade.proposal import Proposal
-from router.cascade.rules import Rule
-from router.driver import Run
-from router.errors import InputError
-from router.llm.options import LLM
+from router.driver import Call
+from router.engine import Engine
+from router.errors import ConfigError, InputError
+from router.llm.config import LLM
 from router.options import Options
 from router.output.decision import Output
 from router.route import Route
 from router.taxonomy.decision import Choice
 from router.text.content import Content
 from router.turn.decision import Turn
-from router.watch.observers import Callback, Observers
-from router.watch.spans import call_span
+from router.validation import explain
 from router.watch.stats import Stats
-from router.watch.traffic import TrafficLog
 
 if TYPE_CHECKING:
-    from router.llm.gateway import Gateway
-    from router.taxonomy.fitted import Taxonomy
+    from router.taxonomy.taxonomy import Taxonomy
     from router.watch.shadow import Disagreement, Shadow
 
 P = ParamSpec("P")
 R = TypeVar("R")
 Rows = Iterable[Content | Mapping[str, Any]] | AsyncIterable[Content | Mapping[str, Any]]
 
-# A batch holds this many rows for each LLM slot, since most rows need none.
-_ROWS_A_SLOT = 16
+
+def _takes(model: Callable[P, Options]) -> Callable[[Callable[..., None]], Callable[Concatenate[Any, P], None]]:
+    """Give an `__init__` the parameters and the docstring of a dataclass, for `help` and for type checkers."""
+    parameters = [Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)]
+    for name, hint in get_type_hints(model).items():
+        field = cast("type[Options]", model).__dataclass_fields__[name]
+        kind = Parameter.KEYWORD_ONLY if field.kw_only else Parameter.POSITIONAL_OR_KEYWORD
+        parameters.append(Parameter(name, kind, default=field.default, annotation=hint))
+
+    def decorate(init: Any) -> Any:
+        init.__signature__, init.__doc__ = Signature(parameters), model.__doc__
+        return init
+
+    return decorate
 
 
 class Router:
-    """Decides what a message wants. One router serves any number of threads, loops and forked workers."""
+    """Decides what a message wants. One router serves any number of threads, loops and forked workers.
 
-    def __init__(
-        self,
-        llm: LLM | str | None = None,
-        *,
-        gate: Gate | None = None,
-        ask: Ask = "unsure",
-        when_unsure: Literal["answer", "work"] = "answer",
-        prefixes: Iterable[str] = (),
-        rules: Iterable[Rule] = (),
-        instructions: str | None = None,
-        cache: str | None = "memory",
-        on_decision: Callback | Iterable[Callback] | None = None,
-        audit_rate: float = 0.0,
-        traffic_log: str | PathLike[str] | None = None,
-        learned: str | PathLike[str] | None = None,
-    ) -> None:
-        options = Options(
-            llm,
-            gate,
-            ask,
-            when_unsure,
-            prefixes,
-            rules,
-            instructions,
-            cache,
-            on_decision,
-            audit_rate,
-            traffic_log,
-            learned,
-        )
-        self.llm: LLM | None = options.llm
-        self.gate: Gate = options.gate
-        self._options = vars(options)
-        self._observers = Observers(options.on_decision)
-        self._planner = options.planner(self._observers)
-        if traffic_log is not None:
-            self._observers.traffic = TrafficLog(traffic_log, options.prefixes)
-        self._gateway: Gateway | None = None
-        if self.llm is not None:
-            from router.llm import gateway
+    `Router()` needs no key and no network. `Router("PROVIDER/MODEL")` asks that model when it is unsure. The other
+    options are keywords, which `__init__` documents.
 
-            self._gateway = gateway.Gateway(self.llm, cache)
-            if audit_rate:
-                self._observers.audit(audit_rate, self._gateway, self.llm)
+    Attributes:
+        llm: The `LLM` that it asks, or None.
+        gate: Its thresholds.
+    """
+
+    @_takes(Options)
+    def __init__(self, *args: Any, **options: Any) -> None:
+        # An unknown keyword is a `TypeError`, as in any call.
+        signature(Router.__init__).bind(self, *args, **options)
+        try:
+            self._engine = Engine(Options(*args, **options))
+        except ValidationError as error:
+            raise ConfigError(explain(error)) from None
+        self.llm: LLM | None = self._engine.llm
+        self.gate: Gate = self._engine.gate
 
     @classmethod
     def from_env(cls, **options: Any) -> Self:
-        """A router set up by the `ROUTER_*` variables and `.env`. `options` outrank both."""
+        """Build a router from the `ROUTER_*` variables and `.env`.
+
+        Args:
+            **options: Any options of `Router`. They outrank both.
+        """
         from router.settings import Settings
 
         return cls(**{**Settings.read().router_options(), **options})
 
     async def triage(self, text: Content, **arguments: Unpack[TriageArguments]) -> Turn:
-        """What a chat host should do with this message."""
-        return await self._run(self._planner.triage(text, arguments))
+        """Decide what a chat host should do with a message. Any of the keyword arguments may be left out or None.
+
+        Args:
+            text: The message: a string, or content parts in OpenAI or Anthropic form.
+            history: The messages before it.
+            page: A snapshot of the page that the person sees. It is never sent anywhere.
+            escalate: When to ask the LLM: "auto" (if unsure), "always" or "never".
+            ask: This call's own ask policy: "unsure", "always" or "never".
+            deadline: The seconds that the LLM may take.
+            tag: A string to echo on the decision.
+
+        Raises:
+            InputError: The text or an argument cannot be used. A provider's failure is never raised.
+        """
+        call: Call[Turn] = self._engine.prepare("triage", text, arguments)
+        return await call.run()
 
     def triage_sync(self, text: Content, **arguments: Unpack[TriageArguments]) -> Turn:
-        return self._run_sync(self._planner.triage(text, arguments))
+        """Decide a turn, blocking while the LLM answers. `text` and `arguments` are those of `triage`."""
+        call: Call[Turn] = self._engine.prepare("triage", text, arguments)
+        return call.run_sync()
 
     async def classify(self, text: Content, **arguments: Unpack[ClassifyArguments]) -> Output:
-        """What a generation engine should produce for this prompt."""
-        return await self._run(self._planner.classify(text, arguments))
+        """Decide what a generation engine should produce for a prompt. The keyword arguments are optional.
+
+        Args:
+            text: The prompt: a string, or content parts in OpenAI or Anthropic form.
+            intent, shape, content_mode, complexity: Pins, which are never inferred or changed.
+            output_as: The value of one of `PRESETS`, or a shape.
+            shapes: The shapes that your engine can render.
+            history, escalate, ask, deadline, tag: As for `triage`.
+
+        Raises:
+            InputError: The text or an argument cannot be used, or two pins contradict each other.
+        """
+        call: Call[Output] = self._engine.prepare("classify", text, arguments)
+        return await call.run()
 
     def classify_sync(self, text: Content, **arguments: Unpack[ClassifyArguments]) -> Output:
-        return self._run_sync(self._planner.classify(text, arguments))
+        """Decide an output, blocking while the LLM answers. `text` and `arguments` are those of `classify`."""
+        call: Call[Output] = self._engine.prepare("classify", text, arguments)
+        return call.run_sync()
 
     async def route(self, text: Content, **arguments: Unpack[RouteArguments]) -> Route:
-        """The turn and, unless that is surely a greeting or status check, the output, within one deadline."""
-        return await self._run(self._planner.route(text, arguments))
+        """Decide the turn and, unless that is surely a greeting or a status check, the output, within one deadline.
+
+        Args:
+            text: The message.
+            **arguments: Any arguments of `triage` and of `classify`.
+        """
+        call: Call[Route] = self._engine.prepare("route", text, arguments)
+        return await call.run()
 
     def route_sync(self, text: Content, **arguments: Unpack[RouteArguments]) -> Route:
-        return self._run_sync(self._planner.route(text, arguments))
+        """Decide both halves, blocking while the LLM answers. `text` and `arguments` are those of `route`."""
+        call: Call[Route] = self._engine.prepare("route", text, arguments)
+        return call.run_sync()
 
     async def choose(self, taxonomy: "Taxonomy", text: Content, **arguments: Unpack[ChooseArguments]) -> Choice:
-        """Which of the caller's own labels fits this message, if any does."""
-        started = monotonic()
-        call: Call[Choice] = await self._lay_out("choose", text, {**arguments, "taxonomy": taxonomy})
-        call.deadline -= monotonic() - started
-        return await self._run(call)
+        """Decide which of your own labels fits a message, if any does. The keyword arguments are optional.
+
+        Args:
+            taxonomy: The labels, from `Taxonomy.fit` or `Taxonomy.load`.
+            text: The message.
+            labels: Choose among these of the taxonomy's labels only.
+            history, escalate, ask, deadline, tag: As for `triage`.
+        """
+        call: Call[Choice] = await self._engine.prepare_async("choose", text, {**arguments, "taxonomy": taxonomy})
+        return await call.run()
 
     def choose_sync(self, taxonomy: "Taxonomy", text: Content, **arguments: Unpack[ChooseArguments]) -> Choice:
-        started = monotonic()
-        call = self._planner.choose(text, {**arguments, "taxonomy": taxonomy})
-        call.deadline -= monotonic() - started
-        return self._run_sync(call)
-
-    async def _lay_out(self, name: str, text: object, arguments: Mapping[str, Any]) -> Call[Any]:
-        """An encoder takes milliseconds, so it runs in a thread. The flow and its watchers stay on the loop."""
-        plan: Callable[..., Call[Any]] = getattr(self._planner, name)
-        if getattr(arguments.get("taxonomy"), "encoder", None):
-            import asyncio
-
-            return await asyncio.to_thread(plan, text, arguments)
-        return plan(text, arguments)
-
-    async def _run(self, call: Call[T]) -> T:
-        with call_span(call.name):
-            return await Run(call, self._gateway).finish()
-
-    def _run_sync(self, call: Call[T]) -> T:
-        with call_span(call.name):
-            return Run(call, self._gateway).finish_sync()
-
-    def _provisional(self, text: Content, **arguments: Unpack[RouteArguments]) -> Route | None:
-        """The local guess if `route` would ask the LLM, else None. No watcher sees it."""
-        quiet = replace(self._planner, observe=lambda *_: None)
-        if Run(quiet.route(text, arguments), None).question is None:
-            return None
-        return Run(quiet.route(text, {**arguments, "escalate": "never"}), None).result
+        """Choose a label, blocking while the LLM answers. `taxonomy`, `text` and `arguments` are those of `choose`."""
+        call: Call[Choice] = self._engine.prepare("choose", text, {**arguments, "taxonomy": taxonomy})
+        return call.run_sync()
 
     @overload
     def batch(
@@ -189,14 +204,17 @@ class Router:
     ) -> AsyncIterator[Route | InputError]:
         """Route many texts, in order and with bounded memory. It waits for the LLM and never sheds load.
 
-        A row is a text, or a dict of "text" and that row's own arguments. `start` skips rows that are
-        done, and `on_progress` gets the number done. A bad row raises once the rows before it are out;
-        with `return_errors` its error takes its place and the batch goes on.
+        Args:
+            texts: A sync or async iterable. A row is a text, or a dict of "text" and that row's own arguments.
+            start: The number of rows to skip, to resume.
+            on_progress: Called with the number of rows done, the skipped ones included.
+            return_errors: Yield a bad row's `InputError` and go on. By default it is raised, after the rows before it.
+            **arguments: Any arguments of `route`, for every row.
         """
-        from router.batching import route_calls
+        from router.batch import route_calls
 
         done = start
-        async with aclosing(self._each(route_calls(texts, start, arguments))) as results:
+        async with aclosing(self._engine.each(route_calls(texts, start, arguments))) as results:
             async for result in results:
                 done += 1
                 if isinstance(result, InputError):
@@ -207,29 +225,20 @@ class Router:
                 if on_progress:
                     on_progress(done)
 
-    def _each(
-        self, calls: Iterable[tuple[str, Mapping[str, Any]]] | AsyncIterable[tuple[str, Mapping[str, Any]]]
-    ) -> AsyncGenerator[Any, None]:
-        """The result or `InputError` of each call: a method's name, and its arguments with "text"."""
-        from router.batching import in_order
-
-        async def begin(call: tuple[str, Mapping[str, Any]]) -> Run[Any]:
-            arguments = dict(call[1])
-            planned = await self._lay_out(call[0], arguments.pop("text", None), arguments)
-            return Run(planned, self._gateway, patient=True)
-
-        return in_order(calls, begin, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))
-
     def confirm(self, proposal: Proposal[Any] | Mapping[str, Any] | str, choice: int = 0) -> Any:
-        """`Proposal.confirm` on a proposal or its event, seen by the callbacks, the counts and the traffic log."""
-        asked = proposal if isinstance(proposal, Proposal) else Proposal.from_event(proposal)
-        decision = asked.confirm(choice)
-        self._observers.confirmed(asked, decision)
-        return decision
+        """Return the decision that the person made, and show it to the callbacks, the counts and the traffic log.
+
+        Args:
+            proposal: A `Proposal`, or its event as a dict or as JSON text.
+            choice: 0 for the proposed reading, and 1 onwards for the alternatives.
+        """
+        return self._engine.confirm(
+            proposal if isinstance(proposal, Proposal) else Proposal.from_event(proposal), choice
+        )
 
     def stats(self) -> Stats:
-        """Counts of this router's decisions, escalations, failures, tokens and audits."""
-        return self._observers.tally.snapshot()
+        """Return the counts of this router's decisions, escalations, failures, tokens and audits."""
+        return self._engine.tally.snapshot()
 
     def shadow(
         self,
@@ -239,9 +248,13 @@ class Router:
         answer: Callable[[Any], object] | None = None,
         on_disagreement: "Callable[[Disagreement], object] | None" = None,
     ) -> "Shadow[P, R]":
-        """Wrap a host's old `detector(text, ...)`, and compare it with this router in the background.
+        """Wrap a host's old detector, and compare it with this router in the background.
 
-        `answer` turns a decision into the detector's terms; by default it is the kind, or the shape.
+        Args:
+            detector: A function of `(text, ...)`, sync or async. The wrapper returns its answer.
+            call: The router's call to compare it with.
+            answer: Turns a decision into the detector's terms. By default it is the kind, or the shape.
+            on_disagreement: Called with each `Disagreement`, on a background thread.
         """
         from router.watch.shadow import Shadow
 
@@ -250,14 +263,13 @@ class Router:
 
         def decide(text: object, given: Mapping[str, Any]) -> object:
             arguments = {name: value for name, value in given.items() if name in ARGUMENT_NAMES[call]}
-            return self._run_sync(getattr(self._planner, call)(text, arguments))
+            return self._engine.prepare(call, text, arguments).run_sync()
 
         return Shadow(detector, decide, answer or attrgetter(field), on_disagreement)
 
     def close(self) -> None:
         """Free the LLM's connections. Calls in flight finish, and a later call opens them again."""
-        if self._gateway:
-            self._gateway.close()
+        self._engine.close()
 
     def __enter__(self) -> Self:
         return self
@@ -273,4 +285,9 @@ class Router:
 
     def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
         """A copy is built anew from the options, with connections and counts of its own."""
-        return partial(type(self), **self._options), ()
+        return partial(type(self), **vars(self._engine.options)), ()
+
+
+def engine_of(router: Router) -> Engine:
+    """The engine behind a router, for the server, the command line and evaluation."""
+    return router._engine

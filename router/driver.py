@@ -2,54 +2,63 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Future
-from time import monotonic
+from time import perf_counter
 from typing import TYPE_CHECKING, Generic, cast
 
-from router.calls import Call
-from router.cascade.flow import T
+from router.cascade.flow import Flow, T
 from router.cascade.question import Question, Reply
+from router.watch.spans import call_span
 
 if TYPE_CHECKING:
-    from router.llm.gateway import Gateway
+    from router.llm.client import LLMClient
 
 
-class Run(Generic[T]):
-    """A call under way. Building it runs the local tiers; only the waiting differs between sync and async."""
+class Call(Generic[T]):
+    """A flow, and the seconds that all its questions may take together. Sync and async differ only in the waiting."""
 
     result: T
 
-    def __init__(self, call: Call[T], gateway: "Gateway | None", *, patient: bool = False) -> None:
-        self._call, self._gateway, self._patient = call, gateway, patient
-        self._expires = monotonic() + call.deadline
-        self.question: Question | None = None
+    def __init__(self, name: str, flow: Flow[T], client: "LLMClient | None", deadline: float, started: float) -> None:
+        self._name, self._flow, self._client, self._deadline, self._started = name, flow, client, deadline, started
+        self._question: Question | None = None
+
+    async def run(self) -> T:
+        with call_span(self._name):
+            return await self.finish() if self.start() else self.result
+
+    def run_sync(self) -> T:
+        with call_span(self._name):
+            for pending in self._requests(wait_for_slot=False) if self.start() else ():
+                pending.result()
+            return self.result
+
+    def start(self) -> bool:
+        """Run the local tiers. True if the LLM is needed; otherwise `result` is set."""
         self._advance(None)
+        return self._question is not None
+
+    async def finish(self, *, wait_for_slot: bool = False) -> T:
+        """Get the LLM's answers. With `wait_for_slot`, each question's deadline starts when it has a slot."""
+        # Imported here so that a keyless, sync program never loads asyncio.
+        import asyncio
+
+        for pending in self._requests(wait_for_slot):
+            await asyncio.wrap_future(pending)
+        return self.result
 
     def _advance(self, reply: Reply | None) -> None:
         try:
-            self.question = self._call.flow.send(cast("Reply", reply))
+            self._question = self._flow.send(cast("Reply", reply))
         except StopIteration as finished:
-            self.question, self.result = None, finished.value
+            self._question, self.result = None, finished.value
 
-    def _requests(self) -> Iterator[Future[Reply]]:
-        while self.question and self._gateway:
-            left = self._call.deadline if self._patient else self._expires - monotonic()
-            pending = self._gateway.submit(self.question, deadline=left, patient=self._patient)
+    def _requests(self, wait_for_slot: bool) -> Iterator[Future[Reply]]:
+        while self._question and self._client:
+            left = self._deadline if wait_for_slot else self._deadline - (perf_counter() - self._started)
+            pending = self._client.submit(self._question, deadline=left, wait_for_slot=wait_for_slot)
             try:
                 yield pending
             finally:
                 # If the waiter was interrupted, this frees its slot.
                 pending.cancel()
             self._advance(pending.result())
-
-    def finish_sync(self) -> T:
-        for pending in self._requests() if self.question else ():
-            pending.result()
-        return self.result
-
-    async def finish(self) -> T:
-        for pending in self._requests() if self.question else ():
-            # Imported here so that a keyless, sync program never loads asyncio.
-            import asyncio
-
-            await asyncio.wrap_future(pending)
-        return self.result

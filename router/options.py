@@ -1,98 +1,80 @@
-"""Check a router's options, and turn them into what its calls need."""
+"""A router's options: the one model behind `Router(...)`, the `ROUTER_*` variables and a pickled router."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import field
+from os import PathLike
+from typing import Annotated, Any, Literal, Self
 
-from router import learned
-from router.calls import ASKS, Observe, Planner
+from pydantic import ConfigDict, Field, GetPydanticSchema, model_validator
+from pydantic.dataclasses import dataclass
+from pydantic_core import core_schema
+
+from router.cascade.flow import Ask
 from router.cascade.gate import Gate
-from router.cascade.labels import one_of
-from router.cascade.overrides import Override, compile_rules
 from router.cascade.rules import Rule
-from router.errors import ConfigError, InputError
 from router.llm.cache_url import check_cache_url
-from router.llm.options import LLM
-from router.output import pins
-from router.output.case import OutputOptions
-from router.text.content import encodable
-from router.turn.case import RULE_LABELS, TurnOptions
-from router.turn.labels import Handling
+from router.llm.config import LLM
+from router.validation import Text, must_be
+from router.watch.observers import Callback
+
+FilePath = str | PathLike[str]
 
 
-@dataclass
+def _instance(*types: Any) -> Any:
+    """None, or an instance of one of these types, kept as it is."""
+    return GetPydanticSchema(lambda *_: core_schema.is_instance_schema((*types, type(None))))
+
+
+def _several(kind: Any) -> Any:
+    """None, one value or many, as a tuple."""
+
+    def listed(given: Any) -> tuple[Any, ...]:
+        one = isinstance(given, kind) or not isinstance(given, Iterable)
+        return () if given is None else (given,) if one else tuple(given)
+
+    each = core_schema.tuple_schema([core_schema.is_instance_schema(kind)], variadic_item_index=0)
+    return GetPydanticSchema(lambda *_: core_schema.no_info_before_validator_function(listed, each))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, config=ConfigDict(defer_build=True))
 class Options:
-    """The arguments of `Router`, in their plain forms. A pickled router is built anew from them."""
+    """Set up a router. A bad option raises `ConfigError`.
 
-    llm: Any
-    gate: Any
-    ask: Any
-    when_unsure: Any
-    prefixes: Any
-    rules: Any
-    instructions: Any
-    cache: Any
-    on_decision: Any
-    audit_rate: Any
-    traffic_log: Any
-    learned: Any
+    Args:
+        llm: The model to ask when the local tiers are unsure: `"PROVIDER/MODEL"` or an `LLM`. By default, none.
+        gate: How sure a local answer must be to stand without the LLM.
+        ask: Which decisions need the person's confirmation: the unsure ones, also all that start work, or none.
+        when_unsure: The `handling` of a turn that stays unsure.
+        prefixes: Text that the host puts before a message, beyond the forms that are recognised anyway.
+        rules: Your own rules. They outrank everything but a call's pins.
+        instructions: Text about your domain, added to the LLM's prompts.
+        cache: Where the LLM's answers are kept: None, `"memory"`, or a `sqlite:///` or `redis://` URL.
+        on_decision: One or more functions, sync or async, that get each decision.
+        audit_rate: The share of sure decisions that the LLM checks in the background.
+        traffic_log: A file to append the LLM's answers and people's confirmations to, for `router learn`.
+        learned: A file of weights from `router learn`.
+    """
 
-    def __post_init__(self) -> None:
-        self.llm = self.llm if self.llm is None or isinstance(self.llm, LLM) else LLM(self.llm)
-        self.gate = Gate() if self.gate is None else _typed("gate", self.gate, Gate)
-        self.prefixes = [prefix.strip() for prefix in _several("prefixes", self.prefixes, str) if prefix.strip()]
-        self.rules = _several("rules", self.rules, Rule)
-        self.on_decision = _several("on_decision", self.on_decision, Callable)
-        notes = "" if self.instructions is None else _typed("instructions", self.instructions, str)
-        self.instructions = encodable(notes).strip()
-        try:
-            self.ask = one_of("ask", self.ask, ASKS)
-            self.when_unsure = one_of("when_unsure", self.when_unsure, (Handling.ANSWER, Handling.WORK))
-        except InputError as error:
-            raise ConfigError(str(error)) from None
-        if type(self.audit_rate) not in (int, float) or not 0 <= self.audit_rate <= 1:
-            raise ConfigError(f"audit_rate must be a number from 0 to 1, not {self.audit_rate!r}")
+    llm: Annotated[LLM | str | None, _instance(LLM, str), must_be('"PROVIDER/MODEL" or an LLM')] = field(
+        default=None, kw_only=False
+    )
+    gate: Annotated[Gate | None, _instance(Gate), must_be("a Gate")] = None
+    ask: Ask = "unsure"
+    when_unsure: Literal["answer", "work"] = "answer"
+    prefixes: Annotated[Iterable[str], _several(str), must_be("a str, or several")] = ()
+    rules: Annotated[Iterable[Rule], _several(Rule), must_be("a Rule, or several")] = ()
+    instructions: Annotated[Text | None, must_be("a str")] = None
+    cache: Annotated[str | None, _instance(str), must_be("None, memory or a URL")] = "memory"
+    on_decision: Annotated[Callback | Iterable[Callback] | None, _several(Callable), must_be("callable")] = None
+    audit_rate: Annotated[float, Field(strict=True, ge=0, le=1), must_be("a number from 0 to 1")] = 0.0
+    traffic_log: Annotated[FilePath | None, _instance(str, PathLike), must_be("a file's path")] = None
+    learned: Annotated[FilePath | None, _instance(str, PathLike), must_be("the path of a file from `router learn`")] = (
+        None
+    )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
         if self.audit_rate and self.llm is None:
-            raise ConfigError("audit_rate needs an LLM to audit with")
+            raise ValueError("audit_rate needs an LLM to audit with")
         check_cache_url(self.cache)
-
-    def planner(self, observe: Observe) -> Planner:
-        for_turns, for_outputs = compile_rules(self.rules, RULE_LABELS, pins.PARSERS)
-        for override in (*for_turns, *for_outputs):
-            if reason := _contradiction(override):
-                raise ConfigError(f"the labels of rule {override.name!r} contradict each other: {reason}")
-        turns = TurnOptions(self.gate.turn, self.when_unsure, for_turns, self.instructions)
-        outputs = OutputOptions(self.gate, for_outputs, self.instructions)
-        lessons = {} if self.learned is None else learned.load(self.learned)
-        return Planner(
-            turns=turns,
-            outputs=outputs,
-            learnt_turns=lessons["turn"].for_turns(turns) if "turn" in lessons else None,
-            learnt_outputs=lessons["output"].for_outputs(outputs) if "output" in lessons else None,
-            prefixes=self.prefixes,
-            ask=self.ask,
-            deadline=self.llm.deadline if self.llm else None,
-            observe=observe,
-        )
-
-
-def _contradiction(rule: Override) -> str | None:
-    labels = rule.labels
-    kinds = {labels.get("kind"), labels.get("action_type") and "action", labels.get("reposted") and "question"}
-    if len(kinds - {None, False}) > 1:
-        return "only an action has an action_type, and only a question is reposted"
-    return pins.Pins(shape=labels.get("shape"), content_mode=labels.get("content_mode")).contradiction()
-
-
-def _typed(option: str, value: Any, kind: Any) -> Any:
-    if not isinstance(value, kind):
-        raise ConfigError(f"{option} must be a {kind.__name__}, not {type(value).__name__}")
-    return value
-
-
-def _several(option: str, given: Any, kind: Any) -> list[Any]:
-    """A list from None, one value or many."""
-    if given is None:
-        return []
-    values = [given] if isinstance(given, kind) or not isinstance(given, Iterable) else list(given)
-    return [_typed(f"each of {option}", value, kind) for value in values]
+        return self

@@ -6,7 +6,14 @@ from router.turn.decision import Turn
 
 
 class Route(Frozen):
-    """The turn, and the output unless the turn is surely a greeting or a status check."""
+    """Both decisions about one message.
+
+    Attributes:
+        turn: What a chat host should do.
+        output: What an engine should produce. None if the turn is surely a greeting or a status check.
+        usage: What both spent on the LLM.
+        needs_confirmation: Either one needs the person's confirmation.
+    """
 
     turn: Turn
     output: Output | None
@@ -15,6 +22,7 @@ class Route(Frozen):
 
     @classmethod
     def of(cls, turn: Turn, output: Output | None) -> "Route":
+        """Join a `turn` and its `output`."""
         spent = output.usage if output else None
         return cls(
             turn=turn,

@@ -11,7 +11,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from router.cascade.gate import Gate
 from router.errors import ConfigError, InputError
 from router.files.text import read_text
-from router.llm.options import LLM
+from router.llm.config import LLM
 
 _PREFIX = "ROUTER_"
 _LLM_OPTIONS = (

@@ -8,7 +8,7 @@ import pytest
 from router import ConfigError, Router, Taxonomy
 from router.cascade.question import Reply
 from router.learning.log import read_traffic
-from router.llm.options import ScriptedLLM
+from router.llm.config import ScriptedLLM
 from router.testing import FakeLLM
 from tests.support.terminal import printed, run
 

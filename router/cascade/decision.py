@@ -80,7 +80,23 @@ _ABOUT_THE_CALL = frozenset({"usage", "cached", "elapsed_ms", "tag"})
 
 
 class Decision(Frozen):
-    """The fields common to `Turn`, `Output` and `Choice`. Equality ignores how the call went."""
+    """The fields common to `Turn`, `Output` and `Choice`. Equality ignores the last four, which describe the call.
+
+    Attributes:
+        confidence: The chance that the main answer is right.
+        scores: That chance for each label.
+        confident: It passed the gate, or the caller, the LLM or the person settled it.
+        ambiguous: A rule or the LLM found two readings that both stand.
+        needs_confirmation: Ask the person first, with `proposal()`.
+        source: The tier that gave the main answer.
+        reasoning: Why, in one sentence.
+        evidence: The rules' hits in the text.
+        degraded: Why the LLM gave no answer, if it was wanted and gave none.
+        usage: What the call spent on the LLM.
+        cached: The cache answered.
+        elapsed_ms: The time that the call took.
+        tag: The caller's own tag.
+    """
 
     confidence: Probability
     scores: dict[str, Probability]
@@ -95,10 +111,6 @@ class Decision(Frozen):
     cached: bool = False
     elapsed_ms: float = 0.0
     tag: str | None = None
-
-    def _main_answer(self) -> object:
-        """The labels that `confidence` is about."""
-        raise NotImplementedError
 
     def _substance(self) -> dict[str, Any]:
         return {name: value for name, value in self.__dict__.items() if name not in _ABOUT_THE_CALL}

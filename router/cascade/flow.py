@@ -1,20 +1,48 @@
 """The flow through the tiers. It does no I/O: it yields its question, and a driver sends the reply."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from router.cascade.decision import Decision
+from router.cascade.gate import Gate
+from router.cascade.label_set import LabelSet
+from router.cascade.proposal import Proposable
 from router.cascade.question import Question, Reply
+from router.cascade.rules import Cue
+from router.classifier.calibration import Classifier, load_classifier
+from router.classifier.learned import LearnedWeights
+from router.text.clean import Message
 from router.text.content import Exchange
-from router.text.message import Message
 
 Ask = Literal["unsure", "always", "never"]
 Escalate = Literal["auto", "always", "never"]
 
-D = TypeVar("D", bound=Decision)
+D = TypeVar("D", bound=Proposable)
 T = TypeVar("T")
 Flow = Generator[Question, Reply, T]
+
+
+@dataclass(frozen=True)
+class CaseOptions:
+    """What a router fixes for all the cases of one label set."""
+
+    gate: Gate = Gate()  # noqa: RUF009
+    rules: Sequence[Cue] = ()
+    """The caller's rules, with the labels of this set alone."""
+    instructions: str = ""
+    when_unsure: str = "answer"
+    classifier: Classifier | None = None
+    """Used in place of the shipped one."""
+
+    def classifier_for(self, label_set: LabelSet) -> Classifier:
+        return self.classifier or load_classifier(label_set.folder)
+
+    def with_learned(self, label_set: LabelSet, weights: LearnedWeights) -> "CaseOptions":
+        """These options under learnt weights, with a gate no lower than those need."""
+        threshold = max(getattr(self.gate, label_set.name), weights.threshold)
+        gate = replace(self.gate, **{label_set.name: threshold})
+        return replace(self, gate=gate, classifier=weights.over(self.classifier_for(label_set)))
 
 
 class Case(Protocol[D]):
@@ -42,14 +70,21 @@ class Policy(NamedTuple):
     escalate: Escalate
     ask: Ask
     tag: str | None
+    has_llm: bool
 
 
-def decide(case: Case[D], policy: Policy, started: float, has_llm: bool) -> Flow[D]:
-    """Take a case through the gate and, if need be, the LLM. `started` is a `perf_counter` reading."""
+def decide(case: Case[D], policy: Policy, started: float, learned: Callable[[], Case[D]] | None = None) -> Flow[D]:
+    """Take a case through the gate and, if need be, the LLM.
+
+    `started` is a `perf_counter` reading. `learned` builds the same case under weights learnt from traffic. Those
+    know mostly unsure cases, as that is what the log holds, so a sure case never meets them.
+    """
     decision = case.guess()
+    if learned and not decision.confident:
+        decision = learned().guess()
     update: dict[str, Any] = {}
     wanted = policy.escalate == "always" or (policy.escalate == "auto" and not decision.confident)
-    if wanted and has_llm and not case.message.empty and (question := case.question()):
+    if wanted and policy.has_llm and not case.message.empty and (question := case.question()):
         reply = yield question
         if reply.answer is not None:
             decision = case.accept(decision, reply.answer, reply.reliability)

@@ -14,7 +14,14 @@ NEAR_TIE = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class Gate:
-    """Thresholds from 0 to 1. `intent` and `complexity` are lower bars, as those errors cost less."""
+    """How sure a local answer must be to stand without the LLM. Each threshold runs from 0 to 1.
+
+    Args:
+        turn: For a turn's kind. The default is fitted with the shipped weights.
+        output: For an output's shape with its content mode. The default is fitted likewise.
+        intent: For an output's intent. It is a low bar, as that error costs less.
+        complexity: For an output's complexity, likewise.
+    """
 
     turn: float = _FITTED["turn"]
     output: float = _FITTED["output"]

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from pydantic import ValidationError
 
 from router.cascade.decision import Decision, Source
-from router.cascade.labels import one_of
+from router.cascade.label_set import LabelSet, one_of
 from router.errors import InputError
 
 EVENT_TYPE = "classification_proposal"
@@ -20,7 +20,7 @@ VERSION = 1
 
 Labels = dict[str, Any]
 _SPENT = {"usage", "cached", "elapsed_ms"}
-_SUBJECTS: dict[str, type["Proposable"]] = {}
+_DECISIONS: dict[str, type["Proposable"]] = {}
 
 
 class Option(NamedTuple):
@@ -31,15 +31,15 @@ class Option(NamedTuple):
 
 
 class Proposable(Decision):
-    """A decision that can be put to the person. `class Turn(Proposable, subject="turn")` plugs one in."""
+    """A decision that can be put to the person. `class Turn(Proposable, label_set=TURN)` plugs one in."""
 
-    _subject: ClassVar[str]
+    _label_set: ClassVar[LabelSet]
 
-    def __init_subclass__(cls, subject: str | None = None, **rest: Any) -> None:
+    def __init_subclass__(cls, label_set: LabelSet | None = None, **rest: Any) -> None:
         super().__init_subclass__(**rest)
-        if subject:
-            cls._subject = subject
-            _SUBJECTS[subject] = cls
+        if label_set:
+            cls._label_set = label_set
+            _DECISIONS[label_set.name] = cls
 
     def proposal(self) -> "Proposal[Self]":
         """The question to put to the person: this reading, or one of its alternatives?"""
@@ -62,12 +62,36 @@ class Proposable(Decision):
         return None
 
 
+def label_set_of(decision: Proposable) -> LabelSet:
+    return decision._label_set
+
+
+def read_decision(label_set: str, fields: Mapping[str, Any]) -> Proposable:
+    """A decision from its JSON fields, or an `InputError` if the router could not have made it."""
+    model = _DECISIONS[one_of("proposal subject", label_set, _DECISIONS)]
+    try:
+        decision = model.model_validate_json(json.dumps(dict(fields)), strict=True)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, ("decision", *first["loc"])))
+        raise InputError(f"{where[:80]!a} is not valid: {first['msg']}") from None
+    except (TypeError, ValueError, RecursionError):
+        raise InputError("the decision is not made of JSON values") from None
+    if reason := decision._contradiction():
+        raise InputError(f"the decision is not valid: {reason}")
+    return decision
+
+
 D = TypeVar("D", bound=Proposable, covariant=True)
 
 
 @dataclass(frozen=True)
 class Proposal(Generic[D]):
-    """A decision and its alternatives, worded for the person. Get one from `decision.proposal()`."""
+    """A decision and its alternatives, worded for the person. Get one from `decision.proposal()`.
+
+    Attributes:
+        decision: The decision that is put to the person.
+    """
 
     decision: D
     _options: Sequence[Option] = field(repr=False, compare=False)
@@ -92,7 +116,11 @@ class Proposal(Generic[D]):
         return f"event: {EVENT_TYPE}\ndata: {json.dumps(self.event()['data'], separators=(',', ':'))}\n\n"
 
     def confirm(self, choice: int = 0) -> D:
-        """The decision that the person made: 0 is the proposed reading, and 1 onwards are the alternatives."""
+        """Return the decision that the person made.
+
+        Args:
+            choice: 0 for the proposed reading, and 1 onwards for the alternatives.
+        """
         if isinstance(choice, bool) or not isinstance(choice, int):
             raise InputError(f"choice must be a whole number, not {type(choice).__name__}")
         if not 0 <= choice < len(self._options):
@@ -113,12 +141,16 @@ class Proposal(Generic[D]):
 
     @staticmethod
     def from_event(event: Mapping[str, Any] | str | bytes) -> "Proposal[Any]":
-        """Read back an event, or just its data, as a dict or as JSON text. Unknown fields are ignored.
+        """Read a proposal back from its event. Unknown fields are ignored.
 
         The checksum catches damage and edits. It is no signature, so the labels are validated as well.
+
+        Args:
+            event: What `event()` returned, or just its data, as a dict or as JSON text.
         """
         data = _data(event)
-        decision = _decision(data)
+        fields = {name: value for name, value in _field(data, "decision", Mapping).items() if name not in _SPENT}
+        decision = read_decision(_field(data, "subject", str), fields)
         _require_same(data, decision._heading())
         proposal = Proposal(decision, _options_shown(data, decision._options()))
         # Only the fields that were sent count, so an event outlives a release that adds one.
@@ -130,7 +162,7 @@ class Proposal(Generic[D]):
     def _content(self, identity: str, decision: dict[str, Any]) -> dict[str, Any]:
         proposed, *others = ({**option.labels, **option.wording} for option in self._options)
         shown = {**self.decision._heading(), **proposed, "alternatives": others}
-        state = {"id": identity, "version": VERSION, "subject": self.decision._subject, "decision": decision}
+        state = {"id": identity, "version": VERSION, "subject": self.decision._label_set.name, "decision": decision}
         # The round trip turns enums into the plain strings that any serialiser takes.
         return {**json.loads(json.dumps(shown)), **state}
 
@@ -159,22 +191,6 @@ def _data(event: object) -> Mapping[str, Any]:
     if version != VERSION:
         raise InputError(f"the proposal's version must be {VERSION}")
     return event
-
-
-def _decision(data: Mapping[str, Any]) -> Proposable:
-    model = _SUBJECTS[one_of("proposal subject", _field(data, "subject", str), _SUBJECTS)]
-    fields = {name: value for name, value in _field(data, "decision", Mapping).items() if name not in _SPENT}
-    try:
-        decision = model.model_validate_json(json.dumps(fields), strict=True)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, ("decision", *first["loc"])))
-        raise InputError(f"the proposal's {where[:80]!a} is not valid: {first['msg']}") from None
-    except (TypeError, ValueError, RecursionError):
-        raise InputError("the proposal's decision is not made of JSON values") from None
-    if reason := decision._contradiction():
-        raise InputError(f"the proposal is not valid: {reason}")
-    return decision
 
 
 def _options_shown(data: Mapping[str, Any], expected: Sequence[Option]) -> list[Option]:

@@ -1,20 +1,28 @@
 """Rules: named patterns whose hits are evidence for labels."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from router.cascade.decision import Evidence
+from router.errors import ConfigError, InputError
 from router.text.clauses import Clause
-from router.text.message import Message
-from router.text.words import first_words
+from router.text.clean import Message
+from router.text.word_lists import first_words
+
+_EVIDENCE_CHARACTERS = 200
 
 
 class Rule:
-    """A named regular expression, and the labels that a match stands for.
+    """A named regular expression, and the labels that a match stands for. `Router(rules=...)` checks it.
 
-    `hits` and `misses` are examples that the pattern must and must not match.
+    Args:
+        name: Names the rule in a decision's `evidence` and in reports.
+        pattern: Searched for in the person's own words, ignoring case.
+        hits: Examples that the pattern must match.
+        misses: Examples that it must not match.
+        **labels: The labels that a match settles, such as `kind="action"` or `shape="schedule"`.
     """
 
     def __init__(
@@ -35,26 +43,77 @@ class Rule:
 
 
 class Cue(Rule):
-    """A built-in rule. It reads a clause's normalised words, and only when one of `needs` is there.
+    """A rule as the cascade runs it, built in or compiled from a caller's `Rule`.
 
-    `needs` defaults to the word list that opens the pattern. A `decisive` cue settles a case by
-    itself, as long as its measured precision reaches the gate.
+    Args:
+        name, pattern, hits, misses: As for `Rule`. A built-in pattern reads a clause's normalised words.
+        needs: It is tried only on a clause with one of these words. By default, the list that opens the pattern.
+        decisive: It can settle a case by itself, if its measured precision reaches the gate.
+        force: What the clause does, such as "order" or "ask". The classifier weighs the mix of forces.
+        topical: A hit means that the request's noun is a topic, and names no result.
+        yields: Its hit is dropped when the request names another result.
+        excludes: The value of the main label that a hit rules out.
+        **labels: The labels that a hit is evidence for. The `LabelSet` that lists the cue checks them.
     """
 
-    pattern: str
-
     def __init__(
-        self, name: str, pattern: str, *, needs: Iterable[str] = (), decisive: bool = False, **rest: Any
+        self,
+        name: str,
+        pattern: str | re.Pattern[str],
+        *,
+        hits: Sequence[str] = (),
+        misses: Sequence[str] = (),
+        needs: Iterable[str] = (),
+        decisive: bool = False,
+        force: str = "",
+        topical: bool = False,
+        yields: bool = False,
+        excludes: str | None = None,
+        **labels: Any,
     ) -> None:
-        super().__init__(name, pattern, **rest)
-        self.decisive = decisive
-        self.needs = frozenset(phrase.partition(" ")[0] for phrase in needs) or first_words(pattern)
-        self.opens = not needs and pattern.startswith("^")
+        super().__init__(name, pattern, hits=hits, misses=misses, **labels)
+        self.decisive, self.force, self.topical, self.yields, self.excludes = decisive, force, topical, yields, excludes
+        source = pattern if isinstance(pattern, str) else ""
+        self.needs = frozenset(phrase.partition(" ")[0] for phrase in needs) or first_words(source)
+        self.opens = not needs and source.startswith("^")
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
         """Compiled on first use: most programs never meet most cues."""
         return re.compile(self.pattern)
+
+    def find(self, message: Message) -> Evidence | None:
+        """The match of a caller's pattern in the person's own words, as typed or with plain punctuation."""
+        match = self.regex.search(message.request) or self.regex.search(message.folded)
+        return evidence(self.name, message, *message.locate(*match.span())) if match else None
+
+
+def compile_rule(rule: Rule, parse: Callable[[str, Any], Any]) -> Cue:
+    """Check a caller's rule and its examples. `parse` validates one label's value."""
+    if not isinstance(rule.name, str) or not rule.name:
+        raise ConfigError(f"a rule's name must be a string, not {rule.name!r}")
+    try:
+        given = rule.pattern
+        pattern, flags = (given.pattern, given.flags) if isinstance(given, re.Pattern) else (given, 0)
+        regex = re.compile(pattern, flags | re.IGNORECASE)
+        regex.search("")  # A pattern of bytes fails here.
+        labels = {label: parse(label, value) for label, value in rule.labels.items() if value is not None}
+    except (re.error, TypeError, OverflowError) as error:
+        raise ConfigError(f"rule {rule.name!r} has a bad regular expression: {error}") from None
+    except InputError as error:
+        raise ConfigError(f"rule {rule.name!r}: {error}") from None
+    for example in (*rule.hits, *rule.misses):
+        if bool(regex.search(example)) != (example in rule.hits):
+            raise ConfigError(f"rule {rule.name!r} is wrong about its own example {example!r}")
+    return Cue(rule.name, regex, **labels)
+
+
+def first_match(cues: Iterable[Cue], message: Message) -> tuple[Mapping[str, Any], Evidence | None]:
+    """The labels and the evidence of the first of the caller's rules that matches."""
+    for cue in cues:
+        if found := cue.find(message):
+            return cue.labels, found
+    return {}, None
 
 
 class Hit(NamedTuple):
@@ -70,7 +129,7 @@ class Hit(NamedTuple):
 
 def evidence(rule: str, message: Message, start: int, end: int) -> Evidence:
     """Evidence at a span of the original. A long one is cut short, so decisions stay small."""
-    end = min(end, start + 200)
+    end = min(end, start + _EVIDENCE_CHARACTERS)
     return Evidence(rule=rule, text=message.original[start:end], start=start, end=end)
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import exp, log, sqrt
 from pathlib import Path
 
@@ -35,10 +36,12 @@ class Classifier:
     model: Model
     calibration: Calibration
 
-    @classmethod
-    def shipped(cls, folder: Path) -> "Classifier":
-        calibration = json.loads((folder / "calibration.json").read_bytes())
-        return cls(Model.load(folder / "weights.gz"), Calibration(**calibration))
+
+@cache
+def load_classifier(folder: Path) -> Classifier:
+    """The weights and the calibration that are shipped in a folder."""
+    calibration = json.loads((folder / "calibration.json").read_bytes())
+    return Classifier(Model.load(folder / "weights.gz"), Calibration(**calibration))
 
 
 def share_out(confidence: float, others: Sequence[float]) -> list[float]:

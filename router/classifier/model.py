@@ -76,11 +76,11 @@ class Model:
             logits = table.added_to(logits, features.get(name, ()))
         return logits
 
-    def predict(self, features: Features) -> dict[str, list[float]]:
-        """Each head's probabilities, in the order of its classes."""
+    def predict(self, features: Features) -> dict[str, dict[str, float]]:
+        """Each head's probabilities, by the names of its classes."""
         logits, start, heads = self.logits(features), 0, {}
         for name, classes in self.heads.items():
-            heads[name] = softmax(logits[start : start + len(classes)])
+            heads[name] = dict(zip(classes, softmax(logits[start : start + len(classes)]), strict=True))
             start += len(classes)
         return heads
 

@@ -14,8 +14,8 @@ from router.cli.terminal import console, harmless, print_json, tell
 from router.errors import InputError
 from router.files.rows import BadRow, read_rows
 from router.files.text import name_of
-from router.taxonomy.fitted import Taxonomy
 from router.taxonomy.report import Report
+from router.taxonomy.taxonomy import Taxonomy
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="Labels and their examples: YAML, JSONL or CSV.")]
 Out = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Where to write the fitted taxonomy.")]

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 import typer
 
 from router.arguments import ARGUMENT_NAMES
-from router.cascade.labels import one_of
+from router.cascade.label_set import one_of
 from router.errors import InputError
 from router.files.arguments import arguments_of
 from router.files.cells import as_json
 from router.files.rows import BadRow, read_rows
 from router.files.text import STDIN, name_of, read_text
-from router.output import labels
+from router.output import catalog as labels
 
 
 def _call(flag: str, metavar: str, text: str) -> Any:

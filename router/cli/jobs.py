@@ -9,7 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any
 
-from router.api import Router
+from router.api import Router, engine_of
 from router.arguments import ARGUMENT_NAMES
 from router.cascade.decision import Decision
 from router.errors import InputError
@@ -79,7 +79,7 @@ def run_jobs(router: Router, jobs: Iterable[Job], taxonomy: object, finish: Call
         if threading.current_thread() is threading.main_thread() and interruptible:
             # asyncio would hold Ctrl-C back until the next row arrives, which from a pipe may be never.
             signal.signal(signal.SIGINT, signal.default_int_handler)
-        async with aclosing(router._each(calls())) as results:
+        async with aclosing(engine_of(router).each(calls())) as results:
             async for result in results:
                 job = started.popleft()
                 finish(job, InputError(job.problem) if job.problem else result)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from router import learned
+from router.classifier import learned
 from router.cli import options
 from router.cli.destination import refuse_overwriting
 from router.cli.terminal import harmless, print_json, tell

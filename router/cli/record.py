@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from router.api import Router
-from router.cascade.labels import one_of
+from router.cascade.label_set import one_of
 from router.cli import flags, options
 from router.cli.progress import Progress, rows
 from router.cli.terminal import tell

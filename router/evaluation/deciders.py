@@ -3,29 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-from router.api import Router
+from router.api import Router, engine_of
 from router.cascade.rules import Rule
+from router.engine import Engine
 from router.errors import InputError
 from router.evaluation.labelled import Labelled
 from router.evaluation.outcome import Outcome
 from router.evaluation.rules import built_in
 from router.evaluation.subjects import OUTPUT, TURN, Subject, choice_among
-from router.taxonomy.fitted import Taxonomy
-
-
-def _local(router: Router, **changes: Any) -> Router:
-    """A copy with no LLM, which no watcher of the original sees."""
-    return Router(
-        **{
-            **router._options,
-            "llm": None,
-            "cache": None,
-            "on_decision": None,
-            "audit_rate": 0,
-            "traffic_log": None,
-            **changes,
-        }
-    )
+from router.taxonomy.taxonomy import Taxonomy
 
 
 class BuiltIn:
@@ -34,18 +20,18 @@ class BuiltIn:
     def __init__(self, router: Router, subject: Subject) -> None:
         self.subject = subject
         self.threshold: float = getattr(router.gate, subject.name)
-        self.rules: list[Rule] = [*built_in(subject), *router._options["rules"]]
+        self.rules: list[Rule] = [*built_in(subject), *engine_of(router).options.rules]
         self.arguments: dict[str, Any] = {}
         self._router = router
-        self._gated: dict[float, Router] = {}
+        self._gated: dict[float, Engine] = {}
 
     def decide(self, row: Labelled, threshold: float | None = None) -> Outcome:
         threshold = self.threshold if threshold is None else threshold
         if threshold not in self._gated:
             gate = replace(self._router.gate, **{self.subject.name: threshold})
-            self._gated[threshold] = _local(self._router, gate=gate)
-        call = getattr(self._gated[threshold], f"{self.subject.method}_sync")
-        return Outcome.of(row, call(**{**row.call, "escalate": "never"}))
+            self._gated[threshold] = engine_of(self._router).local(gate=gate)
+        call = {**row.call, "escalate": "never"}
+        return Outcome.of(row, self._gated[threshold].prepare(self.subject.method, call.pop("text"), call).run_sync())
 
 
 class Custom:
@@ -56,7 +42,7 @@ class Custom:
         self.threshold = taxonomy._certainty.threshold
         self.rules = [Rule(label, "", label=label) for label in taxonomy._definition.patterns]
         self.arguments = {"taxonomy": taxonomy}
-        self._router, self._taxonomy = _local(router), taxonomy
+        self._router, self._taxonomy = engine_of(router).local(), taxonomy
 
     def decide(self, row: Labelled, threshold: float | None = None) -> Outcome:
         taxonomy = self._taxonomy
@@ -66,7 +52,9 @@ class Custom:
             taxonomy = object.__new__(Taxonomy)
             vars(taxonomy).update(vars(self._taxonomy), _certainty=gate)
         call: dict[str, Any] = {**row.call, "escalate": "never"}
-        return Outcome.of(row, self._router.choose_sync(taxonomy, **call))
+        return Outcome.of(
+            row, self._router.prepare("choose", call.pop("text"), {**call, "taxonomy": taxonomy}).run_sync()
+        )
 
 
 Decider = BuiltIn | Custom

@@ -27,7 +27,11 @@ def rule_scores(outcomes: Sequence[Outcome], rules: Iterable[Rule]) -> tuple[Rul
     """A rule counts once a row, most hits first. Of two rules with one name, the later is meant."""
     scorable = {*outcomes[0].row.subject.labels, "excludes"}
     claims = {
-        rule.name: {label: value for label, value in rule.labels.items() if label in scorable and value is not None}
+        rule.name: {
+            label: value
+            for label, value in {**rule.labels, "excludes": getattr(rule, "excludes", None)}.items()
+            if label in scorable and value is not None
+        }
         for rule in rules
     }
     hits = defaultdict(list)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
-from router.api import Router
+from router.api import Router, engine_of
 from router.errors import FixtureMiss, InputError
 from router.evaluation import figures, sweep
 from router.evaluation.baseline import baseline as compare_baseline
@@ -18,7 +18,7 @@ from router.evaluation.rules import rule_scores
 from router.evaluation.subjects import Subject
 from router.files.rows import field_name
 from router.files.text import FilePath, name_of
-from router.taxonomy.fitted import Taxonomy
+from router.taxonomy.taxonomy import Taxonomy
 from router.text.content import encodable
 
 _ROW_TEXT = ("text", "history", "page")
@@ -57,7 +57,7 @@ async def evaluate(
     if by and not misses and field_name(by) in _ROW_TEXT:
         raise InputError(f"grouping by {by} would show the rows' text, which is to be kept out")
     # A bad value is one error, not one for each row.
-    router._planner.check("triage", "", {"escalate": escalate})
+    engine_of(router).prepare("triage", "", {"escalate": escalate})
     deciders = deciders_for(router, taxonomy)
     subjects = [decider.subject for decider in deciders]
     read = [entry for file in files for entry in read_labelled(file, subjects, quote=misses)]
@@ -102,7 +102,7 @@ async def _decide(
     """Fill `parts`, and give the rows that the router refused."""
     refused = []
     calls = ((row.subject.method, {**row.call, **parts[row.subject].decider.arguments}) for row in rows)
-    async with aclosing(router._each(calls)) as decisions:
+    async with aclosing(engine_of(router).each(calls)) as decisions:
         for done, row in enumerate(rows, 1):
             try:
                 decision = await anext(decisions)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from router.output.labels import Complexity, Intent, Shape
+from router.output.catalog import Complexity, Intent, Shape
 from router.turn.labels import ActionType, Kind
 
 Value = str | bool | int | None

@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
+from router.classifier.fit import Channel, Example, Matrix, design_matrix, quantised, vocabulary
 from router.classifier.model import Model
-from router.classifier.training import Channel, Example, Matrix, design_matrix, quantised, vocabulary
 
 # Pooled features are small numbers, so they get more room to move.
 _GAINS = {"sum": 0.7, "root": 3.0, "mean": 1.5}

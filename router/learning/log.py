@@ -3,22 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 from zlib import crc32
 
 from pydantic import BaseModel, Field, ValidationError
 
+from router.engine import LABEL_SETS
 from router.errors import InputError
 from router.files.rows import BadRow, read_rows
 from router.files.text import name_of
-from router.output import pins
-from router.turn.case import RULE_LABELS
-from router.watch.traffic import LABELS, VERSION
+from router.watch.traffic import VERSION
 
 # The person knows what they meant; the LLM is only mostly right.
 _CONFIRMED, _ANSWERED = 1.0, 0.5
-_PARSERS = {**RULE_LABELS, **pins.PARSERS}
+_PARSERS = {name: partial(each.parse, name) for each in LABEL_SETS.values() for name in each.labels}
+LABELS = {name: tuple(each.labels) for name, each in LABEL_SETS.items()} | {"choice": ("label",)}
 _OPTIONAL = ("action_type", "label")
 _PARTS = 5
 

@@ -6,15 +6,15 @@ from router.api import Router
 from router.learning.log import Labelled
 from router.learning.trial import Outcome, Trial
 from router.taxonomy.definition import Example
-from router.taxonomy.fitted import Taxonomy
-from router.watch.traffic import label_set
+from router.taxonomy.taxonomy import Taxonomy
+from router.watch.traffic import labels_hash
 
 
 def learn_taxonomy(
     taxonomy: Taxonomy, traffic: Sequence[Labelled], precision: float | None = None
 ) -> tuple[Taxonomy, Trial]:
     """The refit and its trial. Without enough rows, the taxonomy comes back as it was."""
-    own, labels = label_set(taxonomy.labels), set(taxonomy.labels)
+    own, labels = labels_hash(taxonomy.labels), set(taxonomy.labels)
     # "None of these" holds only for the labels that were in play.
     rows = [
         row

@@ -13,8 +13,8 @@ from typing import Any
 
 from router.cascade.question import Question
 from router.errors import ConfigError, FixtureMiss
+from router.llm.config import LLM
 from router.llm.fingerprint import fingerprint, prompt_fingerprint, schema_fingerprint
-from router.llm.options import LLM
 
 VERSION = 1
 

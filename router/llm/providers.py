@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 from router.cascade.decision import Cause
 from router.errors import ConfigError
+from router.llm.config import LLM
 from router.llm.failure import Failure
-from router.llm.options import LLM
 
 
 @dataclass(frozen=True, slots=True)

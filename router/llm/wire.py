@@ -19,11 +19,11 @@ from pydantic import BaseModel
 from router.cascade.question import Question
 from router.errors import ConfigError
 from router.llm.answers import tidy, wire_schema
+from router.llm.config import LLM
 from router.llm.diagnosis import diagnose, not_a_completion
 from router.llm.failure import Failure
 from router.llm.fingerprint import fingerprint
 from router.llm.fixtures import Fixture, damaged
-from router.llm.options import LLM
 from router.llm.pools import twin
 from router.llm.providers import Completion, load_provider
 

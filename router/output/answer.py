@@ -1,9 +1,9 @@
 """Take the LLM's answer through the pins and the matrix."""
 
 from router.cascade.decision import Source
+from router.output.catalog import Reading
 from router.output.decision import Output
 from router.output.finding import ITEMS, PLAN, Finding, described
-from router.output.labels import Reading
 from router.output.matrix import open_readings, repair, valid_readings
 from router.output.pins import Pins
 from router.output.schema import OutputAnswer, ShapeAnswer

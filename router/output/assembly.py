@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from router.cascade.decision import Evidence
 from router.cascade.rules import evidence
 from router.classifier.calibration import share_out
+from router.output.catalog import Reading, Shape
 from router.output.decision import Output, OutputAlternative
 from router.output.features import Analysis
 from router.output.finding import CALENDAR, ITEMS, PLAN, Finding
-from router.output.labels import Reading, Shape
 from router.output.matrix import valid_readings
 from router.output.pins import Pins
 from router.output.properties import custom_properties
 from router.output.title import sentence, title
-from router.text.message import Message
+from router.text.clean import Message
 
 _ALTERNATIVES = 3
 # A routine of steps beside a routine of items is little choice for a person. A to-do list beside a list is one.

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from router.text.clauses import Clause
-from router.text.message import Message
+from router.text.clean import Message
 
 _REACH = 8
 

@@ -1,7 +1,7 @@
 """Which number is the count of entries. The first rule that fits decides, and with none it is no count."""
 
 from router.output.contexts import Context, Strength
-from router.text.words import Words
+from router.text.word_lists import Words
 
 LISTING = Words("""
     give, gimme, list, name, suggest, recommend, brainstorm, generate, provide, share, propose, identify, pick,

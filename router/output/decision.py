@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from router.cascade.decision import Frozen, Probability
 from router.cascade.proposal import Labels, Option, Proposable
-from router.output.labels import Complexity, Intent, Reading, Scheduler, Shape
+from router.output.catalog import Complexity, Intent, Reading, Scheduler, Shape
+from router.output.label_set import OUTPUT
 from router.output.matrix import Correction, valid_readings
 from router.output.pins import Pins
 from router.output.topic import read_topic
@@ -26,7 +27,7 @@ class OutputAlternative(Frozen):
     confidence: Probability
 
 
-class Output(Proposable, subject="output"):
+class Output(Proposable, label_set=OUTPUT):
     """What a generation engine should produce for a prompt."""
 
     intent: Intent
@@ -45,9 +46,6 @@ class Output(Proposable, subject="output"):
     alternatives: tuple[OutputAlternative, ...] = ()
     pinned: tuple[str, ...] = ()
     """The labels that the caller or the caller's rules fixed, and "shapes" if those were narrowed."""
-
-    def _main_answer(self) -> object:
-        return self.shape, self.content_mode
 
     def _readings(self) -> list[Reading]:
         return [Reading(self.shape, self.content_mode), *(Reading(a.shape, a.content_mode) for a in self.alternatives)]

@@ -5,15 +5,15 @@ from itertools import pairwise
 
 from router.cascade.rules import Hit
 from router.classifier.model import Features
-from router.output.labels import Shape
+from router.output.catalog import Shape
 from router.output.quantities import Quantity, item_count, time_horizon
 from router.output.request import BOUNDARY, DETERMINER, Request, find_request
 from router.output.rules.domains import DOMAIN_OF
 from router.output.rules.exclusions import EXCLUSIONS
 from router.output.rules.reading import agree, request_hits
 from router.output.rules.vocabulary import WRITTEN_PIECES, is_plural
-from router.text.message import Message
-from router.text.words import Words
+from router.text.clean import Message
+from router.text.word_lists import Words
 
 # These openers look for things that exist: a story to read, a course to take.
 FINDING = Words("recommend, find, what, what are, which, where, any, are there")
@@ -41,7 +41,7 @@ def analyse(message: Message) -> Analysis:
     request, count, horizon = find_request(message), item_count(message), time_horizon(message)
     words, asking, phrase = message.whole.words, request.clause.words, request.phrase.words
     hits, exclusions = request_hits(request), EXCLUSIONS.scan(message.whole)
-    excluded = {hit.cue.labels["excludes"] for hit in exclusions}
+    excluded = {Shape(hit.cue.excludes or "") for hit in exclusions}
     if excluded:
         hits = [hit for hit in hits if hit.cue.labels.get("shape") not in excluded]
     names = [hit.cue.name for hit in hits]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from router.cascade.decision import Source
-from router.output.labels import Complexity, Intent, Reading, Shape
+from router.output.catalog import Complexity, Intent, Reading, Shape
 from router.output.matrix import Correction
 
 ITEMS = Reading(Shape.CHECKLIST, True)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from router.cascade.decision import Frozen
-from router.output.labels import READINGS, Intent, Reading, Shape
+from router.output.catalog import READINGS, Intent, Reading, Shape
 from router.output.pins import Pins
 
 # For each intent, its shapes for items and its shapes for steps. The first of each is preferred.

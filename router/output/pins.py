@@ -1,22 +1,15 @@
 """What the caller fixed about an output."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from router.cascade.labels import flag, one_of
-from router.cascade.overrides import Parsers
+from router.cascade.label_set import one_of
 from router.errors import InputError
-from router.output.labels import Complexity, Intent, Shape
+from router.output.catalog import Complexity, Intent, Shape
+from router.output.label_set import OUTPUT
 from router.output.presets import PRESETS
 
-PARSERS: Parsers = {
-    "intent": partial(one_of, "intent", valid=Intent),
-    "shape": partial(one_of, "shape", valid=Shape),
-    "content_mode": partial(flag, "content_mode"),
-    "complexity": partial(one_of, "complexity", valid=Complexity),
-}
-_SELECTOR: dict[str, tuple[Shape | None, bool | None]] = {
+SELECTOR: dict[str, tuple[Shape | None, bool | None]] = {
     **{preset.value: (preset.shape, preset.content_mode) for preset in PRESETS},
     "checklist": (Shape.CHECKLIST, None),
     "project": (Shape.PROJECT, None),
@@ -42,11 +35,15 @@ class Pins(NamedTuple):
         return None
 
 
-def parse_pins(output_as: object = None, shapes: object = None, **labels: object) -> Pins:
-    """Check a call's arguments, alone and against each other."""
-    pins = {field: PARSERS[field](value) for field, value in labels.items() if value is not None}
+PIN_ARGUMENTS = frozenset({*Pins._fields, "output_as"})
+
+
+def parse_pins(arguments: Mapping[str, object]) -> Pins:
+    """Check the pins among a call's arguments, alone and against each other."""
+    output_as, shapes = arguments.get("output_as"), arguments.get("shapes")
+    pins = {label: OUTPUT.parse(label, arguments[label]) for label in OUTPUT.labels if arguments.get(label) is not None}
     if output_as is not None:
-        selected = _SELECTOR[one_of("output_as", output_as, _SELECTOR)]
+        selected = SELECTOR[one_of("output_as", output_as, SELECTOR)]
         for field, value in zip(("shape", "content_mode"), selected, strict=True):
             if value is not None and pins.setdefault(field, value) != value:
                 raise InputError(f"output_as={output_as!r} means {field}={value}, but {field} is {pins[field]}")

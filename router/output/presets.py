@@ -1,7 +1,7 @@
 """The values of an "Output as" selector."""
 
 from router.cascade.decision import Frozen
-from router.output.labels import Shape
+from router.output.catalog import Shape
 
 
 class Preset(Frozen):

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from router.output.decision import CustomProperty
 from router.output.prose import wants_prose
-from router.text.message import Message
-from router.text.words import Words
+from router.text.clean import Message
+from router.text.word_lists import Words
 
 PropertyType = Literal["text", "number", "money", "date", "choice"]
 

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from router.output.spans import PLAN
-from router.text.message import Message
-from router.text.words import Words
+from router.text.clean import Message
+from router.text.word_lists import Words
 
 PROSE = Words("""
     email, mail, letter, essay, story, poem, sonnet, haiku, limerick, song, rap, post, article, blog, tweet, caption,

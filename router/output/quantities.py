@@ -18,9 +18,9 @@ from router.output.spans import (
     WEEKDAY_RULES,
 )
 from router.text.clauses import Clause
-from router.text.message import Message
+from router.text.clean import Message
 from router.text.numbers import NUMBER_WORDS, Number, numbers
-from router.text.words import Words
+from router.text.word_lists import Words
 
 
 class Quantity(NamedTuple):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from router.output.rules.vocabulary import HOW, PLURAL_RESULTS, RESULTS
 from router.text.clauses import Clause, joined, split
-from router.text.message import Message
-from router.text.words import Words
+from router.text.clean import Message
+from router.text.word_lists import Words
 
 PREAMBLE = Words("""
     can you, could you, would you, will you, please, i want you to, i need you to, i'd like you to,

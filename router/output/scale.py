@@ -1,7 +1,7 @@
 """The complexities that fit a stated span or count."""
 
+from router.output.catalog import Complexity, Reading, Shape
 from router.output.finding import ITEMS
-from router.output.labels import Complexity, Reading, Shape
 from router.output.quantities import Quantity
 
 SIMPLE, MEDIUM, COMPLEX, MASSIVE = ANY_SCALE = tuple(Complexity)

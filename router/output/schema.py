@@ -5,8 +5,8 @@ from functools import cache
 
 from pydantic import BaseModel
 
-from router.cascade.prompting import prompt
-from router.output.labels import Complexity, Intent, Shape
+from router.cascade.question import prompt
+from router.output.catalog import Complexity, Intent, Shape
 
 
 class ShapeAnswer(BaseModel, defer_build=True):

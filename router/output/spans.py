@@ -1,7 +1,7 @@
 """Which stretch of time is the result's span. The first rule that fits decides, and with none it is no span."""
 
 from router.output.contexts import Context, Strength
-from router.text.words import Words
+from router.text.word_lists import Words
 
 PLAN = Words("""
     plan, plans, planner, schedule, routine, itinerary, calendar, roadmap, program, programme, course, curriculum,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from router.text.clauses import Clause
 from router.text.numbers import NUMBER_WORDS
-from router.text.words import Words
+from router.text.word_lists import Words
 
 POLITE = Words("""
     can you, could you, would you, will you, can u, please, kindly, just, now, also, then, i want you to, let's,

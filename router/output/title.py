@@ -2,8 +2,8 @@
 
 from router.output.request import Request
 from router.output.subject import ARTICLE, Form, find_subject, is_vague, phrase
-from router.text.message import Message
-from router.text.words import Words
+from router.text.clean import Message
+from router.text.word_lists import Words
 
 UNTITLED = "Untitled"
 _TITLE_CHARACTERS = 68

@@ -23,9 +23,9 @@ from router.output.subject import (
 )
 from router.output.title import capitalised
 from router.text.clauses import Clause
-from router.text.message import clean
+from router.text.clean import clean
 from router.text.numbers import NUMBER_WORDS
-from router.text.words import Words
+from router.text.word_lists import Words
 
 # A list of these gives their titles, not their text.
 _TITLED = {

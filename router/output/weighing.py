@@ -6,14 +6,14 @@ from functools import cache
 from router.cascade.decision import Source
 from router.cascade.rules import settling
 from router.classifier.calibration import Classifier
+from router.output.catalog import READINGS, Complexity, Intent, Reading, Shape
 from router.output.features import Analysis
 from router.output.finding import CALENDAR, ITEMS, PLAN, Finding, described
-from router.output.labels import READINGS, Complexity, Intent, Reading, Shape
 from router.output.matrix import open_readings, repair, valid_readings
 from router.output.pins import Pins
 from router.output.scale import ANY_SCALE, fitting
+from router.text.clean import Message
 from router.text.language import readable
-from router.text.message import Message
 
 INTENTS = tuple(Intent)
 
@@ -27,6 +27,13 @@ _CONTRADICTED = 0.5
 _NEVER_ZERO = 1e-12
 
 
+def class_name(reading: Reading) -> str:
+    return f"{reading.shape} {'items' if reading.content_mode else 'steps'}"
+
+
+_CLASS_NAMES = {reading: class_name(reading) for reading in READINGS}
+
+
 @cache
 def _readings_of(shape: str, content_mode: bool | None) -> tuple[Reading, ...]:
     return open_readings(Pins(shape=Shape(shape), content_mode=content_mode))
@@ -38,14 +45,14 @@ class Weighing:
     def __init__(self, classifier: Classifier, message: Message, analysis: Analysis, pins: Pins) -> None:
         self.classifier, self.message, self.analysis, self.pins = classifier, message, analysis, pins
         odds = classifier.model.predict(analysis.features)
-        self.readings = dict(zip(READINGS, odds["reading"], strict=True))
+        self.readings = {reading: odds["reading"][name] for reading, name in _CLASS_NAMES.items()}
         for reading in READINGS if analysis.excluded else ():
             if reading.shape in analysis.excluded:
                 self.readings[reading] *= _NEVER_ZERO
-        self.intents = {pins.intent: 1.0} if pins.intent else dict(zip(INTENTS, odds["intent"], strict=True))
+        self.intents = {pins.intent: 1.0} if pins.intent else {intent: odds["intent"][intent] for intent in INTENTS}
         if analysis.counted_pieces and not pins.intent:
             self.intents = {intent: self.intents[intent] for intent in _PUBLISHING}
-        self.complexities = dict(zip(ANY_SCALE, odds["complexity"], strict=True))
+        self.complexities = {scale: odds["complexity"][scale] for scale in ANY_SCALE}
 
     def finding(self, rule_bar: float, callers_rule: str | None) -> Finding:
         """The best local answer. `callers_rule` names the caller's rule that fixed part of the reading, if any."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from router.output.labels import Reading, Shape
+from router.output.catalog import Reading, Shape
 from router.output.title import capitalised
 from router.output.topic import Topic
 

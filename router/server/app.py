@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
-from router.api import Router
+from router.api import Router, engine_of
 from router.errors import ConfigError
 from router.server import openapi, playground
 from router.server.bodies import adapter
@@ -20,7 +20,7 @@ from router.server.endpoints import Api
 from router.server.exchange import Exchange
 from router.server.guard import Guard, host_name
 from router.settings import Settings
-from router.taxonomy.fitted import Taxonomy
+from router.taxonomy.taxonomy import Taxonomy
 
 
 def create_app(
@@ -43,7 +43,7 @@ def create_app(
     page = playground.page(served, needs_token=token is not None)
 
     # Load the weights and build the validators now, so that the first client does not wait for them.
-    served._provisional("Write a list")
+    engine_of(served).prepare("route", "Write a list", {"escalate": "never"}, watched=False).run_sync()
     for endpoint in endpoints:
         adapter(endpoint.takes)
 

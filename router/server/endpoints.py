@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from router.api import Router
-from router.calls import Call
+from router.api import Router, engine_of
 from router.cascade.proposal import Proposal
+from router.driver import Call
 from router.errors import InputError
 from router.output.decision import Output
 from router.route import Route
@@ -19,7 +19,7 @@ from router.server import bodies
 from router.server.exchange import Handler
 from router.server.replies import Reply, sse
 from router.taxonomy.decision import Choice
-from router.taxonomy.fitted import Taxonomy
+from router.taxonomy.taxonomy import Taxonomy
 from router.turn.decision import Turn
 
 T = TypeVar("T")
@@ -52,11 +52,17 @@ class Api:
         self._threads = ThreadPoolExecutor(_THREADS, "router-server")
 
     def endpoints(self) -> list[Endpoint]:
-        planner = self._router._planner
+        prepare = engine_of(self._router).prepare
         calls: list[tuple[str, str, Callable[..., Call[Any]], type, type]] = [
-            ("route", "Decide the turn and the output", planner.route, bodies.RouteRequest, Route),
-            ("triage", "Decide what a chat host should do", planner.triage, bodies.TriageRequest, Turn),
-            ("classify", "Decide what an engine should produce", planner.classify, bodies.ClassifyRequest, Output),
+            ("route", "Decide the turn and the output", partial(prepare, "route"), bodies.RouteRequest, Route),
+            ("triage", "Decide what a chat host should do", partial(prepare, "triage"), bodies.TriageRequest, Turn),
+            (
+                "classify",
+                "Decide what an engine should produce",
+                partial(prepare, "classify"),
+                bodies.ClassifyRequest,
+                Output,
+            ),
         ]
         if self._taxonomy is not None:
             calls.append(
@@ -76,7 +82,7 @@ class Api:
     def _plan_choice(self, text: object, arguments: dict[str, Any]) -> Call[Choice]:
         if "taxonomy" in arguments:
             raise InputError("choose has no argument 'taxonomy': this server has one, which its owner set")
-        return self._router._planner.choose(text, {**arguments, "taxonomy": self._taxonomy})
+        return engine_of(self._router).prepare("choose", text, {**arguments, "taxonomy": self._taxonomy})
 
     async def _decide(self, plan: Callable[..., Call[Any]], takes: type, body: bytes, reply: Reply) -> None:
         def prepare() -> Call[Any]:
@@ -86,7 +92,7 @@ class Api:
         # An encoder takes milliseconds, however short the text.
         slow = takes is bodies.ChooseRequest and self._taxonomy is not None and bool(self._taxonomy.encoder)
         call = await self._by_size(body, prepare, slow=slow)
-        await reply.json(to_json(await self._router._run(call)))
+        await reply.json(to_json(await call.run()))
 
     async def _events(self, body: bytes, reply: Reply) -> None:
         router = self._router
@@ -94,13 +100,13 @@ class Api:
         def prepare() -> tuple[Call[Route], Route | None]:
             arguments = bodies.parse(bodies.RouteRequest, body)
             text = arguments.pop("text")
-            call = router._planner.route(text, arguments)
-            return call, None if router.llm is None else router._provisional(text, **arguments)
+            call = engine_of(router).prepare("route", text, arguments)
+            return call, engine_of(router).provisional(text, arguments)
 
         call, guess = await self._by_size(body, prepare)
         if guess is not None:
             await reply.event(sse("provisional", guess))
-        route = await router._run(call)
+        route = await call.run()
         proposals = [part.proposal().sse() for part in (route.turn, route.output) if part and part.needs_confirmation]
         await reply.event("".join([sse("decision", route), *proposals]), last=True)
 

@@ -3,7 +3,11 @@
 from typing import Any
 
 from router.cascade.decision import Frozen, Probability
+from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Labels, Option, Proposable
+
+CHOICE = LabelSet("choice", "choose", {"label": (None,)}, main=("label",), precision=0.95)
+"""Each taxonomy puts in its own labels and precision."""
 
 _LABELS_ON_OFFER = 3
 
@@ -14,15 +18,12 @@ class ChoiceAlternative(Frozen):
     confidence: Probability
 
 
-class Choice(Proposable, subject="choice"):
+class Choice(Proposable, label_set=CHOICE):
     """One of the caller's own labels, or None if the text is out of scope; the best label then leads `alternatives`."""
 
     label: str | None
     description: str | None = None
     alternatives: tuple[ChoiceAlternative, ...] = ()
-
-    def _main_answer(self) -> object:
-        return self.label
 
     def _readings(self) -> dict[str | None, str | None]:
         """Each label with its description, best first."""

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any, NamedTuple
 
-from router.cascade.overrides import Override, compile_rules
-from router.cascade.rules import Rule
+from router.cascade.rules import Cue, Rule, compile_rule
 from router.errors import ConfigError, InputError
 from router.text.content import as_text, encodable
 
@@ -58,10 +57,10 @@ class Definition:
             if label not in told:
                 raise InputError(f"the label {shown(label)} needs an example, a description or a pattern")
 
-    def overrides(self) -> list[Override]:
+    def overrides(self) -> list[Cue]:
         """The patterns as rules, each named after its label."""
         rules = [Rule(label, pattern, label=label) for label, own in self.patterns.items() for pattern in own]
-        compiled = compile_rules(rules, {"label": str})[0]
+        compiled = [compile_rule(rule, lambda _, label: label) for rule in rules]
         for rule in compiled:
             if rule.regex.search(""):
                 raise ConfigError(f"the pattern {shown(rule.regex.pattern)} of {shown(rule.name)} matches empty text")

@@ -9,13 +9,13 @@ from typing import Any, Literal
 import numpy as np
 from scipy import linalg, sparse
 
-from router.classifier.dual import Floats
+from router.classifier.softmax_solver import Floats
 from router.taxonomy.background import BACKGROUND
 from router.taxonomy.definition import Definition, Options
 from router.taxonomy.features import Passage, features, passages, spelled_out, wording
 from router.taxonomy.lexicon import lexicon
 from router.taxonomy.scorer import GAINS, rarity
-from router.text.message import clean
+from router.text.clean import clean
 
 # A background sentence weighs at most this, and all together at most this share of the other rows.
 _BACKGROUND_WEIGHT, _BACKGROUND_SHARE = 0.3, 0.25

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from router.text.message import Message
-from router.text.words import Words
+from router.text.clean import Message
+from router.text.word_lists import Words
 
 _EXCERPT = 400
 # Beside the person's own words, what they pasted counts for less.

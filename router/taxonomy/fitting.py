@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from router.classifier.dual import Floats, solve
+from router.classifier.fit import quantised
 from router.classifier.model import Table
-from router.classifier.training import quantised
+from router.classifier.softmax_solver import Floats, solve
 from router.taxonomy.certainty import Certainty
 from router.taxonomy.definition import Definition, Options
 from router.taxonomy.design import Row, Vectors, Words, rows_of

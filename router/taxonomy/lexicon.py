@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from router.classifier import storage
-from router.classifier.dual import Floats
+from router.classifier.softmax_solver import Floats
 
 _FILE = Path(__file__).with_name("lexicon.gz")
 _FORMAT, _VERSION = "router-lexicon", 1

@@ -10,7 +10,7 @@ from router.taxonomy.features import Passage
 import numpy as np  # isort: skip  # The encoder's import comes first, as it names the missing extra.
 
 if TYPE_CHECKING:
-    from router.classifier.dual import Floats
+    from router.classifier.softmax_solver import Floats
 
 _PROBE = "Which model is reading this sentence?"
 _PROBE_SIZE = 32

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from router.cascade.decision import Evidence
-from router.cascade.overrides import Override
-from router.cascade.rules import evidence
+from router.cascade.rules import Cue, evidence
 from router.taxonomy.features import unmarked, words
-from router.text.message import HEAD, Message
+from router.text.clean import HEAD, Message
 
 
 def only_pasted(message: Message) -> bool:
@@ -15,7 +14,7 @@ def only_pasted(message: Message) -> bool:
     return bool(message.material) and not words(unmarked(message.request))
 
 
-def matches(overrides: Sequence[Override], message: Message) -> dict[str, Evidence]:
+def matches(overrides: Sequence[Cue], message: Message) -> dict[str, Evidence]:
     """The first match of each label's patterns in the request."""
     if not overrides:
         return {}

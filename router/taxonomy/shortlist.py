@@ -10,7 +10,7 @@ from pydantic import BaseModel, create_model
 
 from router.taxonomy.definition import Definition, Options
 from router.taxonomy.features import Passage, passages, stems
-from router.text.message import clean
+from router.text.clean import clean
 
 SHORTLIST = 12
 _EXAMPLES_SHOWN = 3

@@ -12,14 +12,14 @@ from scipy.special import logsumexp
 
 from router.cascade.gate import passes
 from router.classifier.calibration import lower_bound, threshold_for
-from router.classifier.dual import Floats
+from router.classifier.softmax_solver import Floats
 from router.taxonomy.certainty import Certainty
 from router.taxonomy.definition import Definition, Options, shown
 from router.taxonomy.design import Row
 from router.taxonomy.features import passages, spelled_out, wording
 from router.taxonomy.report import Confusion, Report, WeakLabel
 from router.taxonomy.rules import matches
-from router.text.message import clean
+from router.text.clean import clean
 
 # The shares of traffic that are assumed to be about a label that is not in play, and about something else altogether.
 _NEARBY_SHARE, _UNRELATED_SHARE = 0.02, 0.05

@@ -10,8 +10,8 @@ from router.cascade.decision import Cause, Degraded, Usage
 from router.cascade.question import Question, Reply
 from router.errors import ConfigError
 from router.llm.answers import Json, labels_of, takes, wire_schema
-from router.llm.options import ScriptedLLM
-from router.output.labels import Intent
+from router.llm.config import ScriptedLLM
+from router.output.catalog import Intent
 from router.output.matrix import valid_readings
 
 # Every field of the router's answer schemas. One fake serves all the prompts, so no single schema can

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from router.llm.config import LLM, FixtureMode
 from router.llm.fixtures import FixtureUse, watch_fixtures
-from router.llm.options import LLM, FixtureMode
 
 if TYPE_CHECKING:
     from router import Router

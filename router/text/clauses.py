@@ -8,7 +8,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from router.text.words import Words
+from router.text.word_lists import Words
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u200b])"

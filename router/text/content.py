@@ -11,6 +11,16 @@ MAX_CHARACTERS = 1_000_000
 Content = str | Sequence[Any]
 History = Sequence[Any]
 
+_PART = {"type": "object", "required": ["type"], "properties": {"type": {"type": "string"}, "text": {"type": "string"}}}
+_PARTS = {"type": "array", "items": {"anyOf": [{"type": "string"}, _PART]}}
+_MESSAGE = {
+    "type": "object",
+    "required": ["role"],
+    "properties": {"role": {"type": "string"}, "content": {"anyOf": [{"type": "string"}, _PARTS, {"type": "null"}]}},
+}
+CONTENT_SCHEMA = {"anyOf": [{"type": "string", "maxLength": MAX_CHARACTERS}, _PARTS]}
+HISTORY_SCHEMA = {"type": "array", "items": _MESSAGE}
+
 _TEXT_PARTS = ("text", "input_text", "output_text")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from router.text.words import Words
+from router.text.word_lists import Words
 
 _ENGLISH = Words("""
     the, to, of, and, is, it, you, that, this, for, with, we, my, are, be, can, what, how, why, not, should,

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from router.cascade.rules import CueTable
-from router.classifier.training import Example
+from router.classifier.fit import Example
 from router.errors import InputError
+from router.text.clean import Message, clean
 from router.text.content import Exchange, last_exchange
-from router.text.message import Message, clean
 
 
 @dataclass(frozen=True)

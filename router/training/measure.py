@@ -7,7 +7,7 @@ from pathlib import Path
 
 from router.cascade.gate import THRESHOLDS
 from router.classifier.calibration import Calibration, threshold_for
-from router.classifier.training import fit_curve
+from router.classifier.fit import fit_curve
 
 Outcomes = Sequence[tuple[float, bool]]
 

@@ -4,23 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from router.cascade.flow import CaseOptions
 from router.cascade.gate import Gate
 from router.classifier.calibration import Calibration, Classifier
+from router.classifier.fit import Channel, Example, fit
 from router.classifier.model import Model
-from router.classifier.training import Channel, Example, fit
-from router.output.case import FOLDER, HEADS, OutputCase, OutputOptions, class_name
+from router.output.catalog import READINGS, Reading, Shape
 from router.output.decision import Output
 from router.output.features import analyse
-from router.output.labels import READINGS, Reading, Shape
+from router.output.label_set import OUTPUT
 from router.output.pins import Pins
+from router.output.predict import HEADS, OutputCase
 from router.output.rules.reading import TABLES
 from router.output.rules.vocabulary import is_plural
 from router.output.scale import ANY_SCALE, fitting
+from router.output.weighing import class_name
 from router.text.language import readable
 from router.training import measure
 from router.training.corpus import Row, read_rows
 
-__all__ = ["FOLDER"]
+FOLDER = OUTPUT.folder
 
 SET, CORPUS = "output", "prompts"
 RULES = TABLES
@@ -106,7 +109,7 @@ def _outcomes(model: Model, rows: Sequence[Row]) -> dict[str, list[tuple[float, 
 
 
 def _guesses(classifier: Classifier, rows: Sequence[Row]) -> Iterator[tuple[Output, Row]]:
-    options = OutputOptions(Gate(output=0), classifier=classifier)
+    options = CaseOptions(Gate(output=0), classifier=classifier)
     return ((OutputCase(options, row.message, row.exchange, Pins()).guess(), row) for row in rows)
 
 

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
+from router.cascade.flow import CaseOptions
+from router.cascade.gate import Gate
 from router.classifier.calibration import Calibration, Classifier
+from router.classifier.fit import Channel, Example, fit
 from router.classifier.model import Model
-from router.classifier.training import Channel, Example, fit
 from router.training import measure
 from router.training.corpus import Row
-from router.turn.case import FOLDER, HEADS, TurnCase, TurnOptions
+from router.turn.decision import TURN
 from router.turn.features import analyse
-from router.turn.finding import legible, ruled_kind
 from router.turn.offer import find_offer
+from router.turn.predict import HEADS, TurnCase, legible, ruled_kind
 from router.turn.rules.conversation import OFFERS, REPOSTS
 from router.turn.rules.languages import OTHER_LANGUAGES
 from router.turn.rules.moods import MOODS
 from router.turn.rules.social import REPLIES, WHOLE_MESSAGE
 from router.turn.rules.work import WORK_TYPES
 
-__all__ = ["FOLDER"]
+FOLDER = TURN.folder
 
 SET, CORPUS = "turn", "turns"
 RULES = (WHOLE_MESSAGE, REPLIES, MOODS, WORK_TYPES, REPOSTS, OFFERS, OTHER_LANGUAGES)
@@ -61,7 +63,7 @@ def train(taught: Sequence[Example]) -> Model:
 def calibrate(model: Model, real: Sequence[Row], corpus: Sequence[Row]) -> tuple[Calibration, measure.Outcomes]:
     """The calibration, and under it the outcome of each real row that could pass a gate."""
     # No rule has a precision yet, so none settles, and each confidence is the model's own.
-    raw = TurnOptions(0.0, classifier=Classifier(model, Calibration({}, {})))
+    raw = CaseOptions(Gate(turn=0), classifier=Classifier(model, Calibration({}, {})))
     outcomes: dict[str, list[tuple[float, bool]]] = {"kind": [], "unreadable": [], "action_type": []}
     for row in real:
         case = TurnCase(raw, row.message, row.exchange)
@@ -73,7 +75,7 @@ def calibrate(model: Model, real: Sequence[Row], corpus: Sequence[Row]) -> tuple
             outcomes["action_type"].append((turn.scores["action_type"], turn.action_type in row.expect["action_type"]))
     calibration = Calibration(measure.curves(outcomes), measure.precisions(_verdicts(real), _verdicts(corpus)))
 
-    options = TurnOptions(0.0, classifier=Classifier(model, calibration))
+    options = CaseOptions(Gate(turn=0), classifier=Classifier(model, calibration))
     turns = [(TurnCase(options, row.message, row.exchange).guess(), row) for row in real]
     return calibration, [(t.confidence, t.kind in row.expect["kind"]) for t, row in turns if t.confident]
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from router.classifier.encoder import Encoder
-from router.classifier.training import Matrix
+from router.classifier.fit import Matrix
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 # Two words whose cosine is above this are neighbours.

@@ -1,11 +1,24 @@
 """The decision about a turn."""
 
+from pathlib import Path
 from typing import Any
 
 from router.cascade.decision import Frozen, Probability
+from router.cascade.label_set import FLAG, LabelSet
 from router.cascade.proposal import Labels, Option, Proposable
 from router.turn.labels import ActionType, Handling, Kind, handling_for
+from router.turn.rules import TABLES
 from router.turn.wording import wording
+
+TURN = LabelSet(
+    "turn",
+    "triage",
+    {"kind": tuple(Kind), "action_type": (*ActionType, None), "reposted": FLAG},
+    main=("kind",),
+    precision=0.97,
+    cues=TABLES,
+    folder=Path(__file__).parent,
+)
 
 # Hardly any message is a status check, so that reading is offered only when it has some chance.
 _WORTH_OFFERING = 0.05
@@ -17,17 +30,22 @@ class TurnAlternative(Frozen):
     confidence: Probability
 
 
-class Turn(Proposable, subject="turn"):
-    """What a chat message wants. `kind` is always the best guess; `handling` allows for doubt."""
+class Turn(Proposable, label_set=TURN):
+    """What a chat message wants.
+
+    Attributes:
+        kind: The best guess, however unsure.
+        action_type: The work that an action asks for. None for any other kind.
+        reposted: The question was asked before, or is about the conversation so far.
+        handling: What the host should do, allowing for doubt.
+        alternatives: The other kinds, likeliest first.
+    """
 
     kind: Kind
     action_type: ActionType | None
     reposted: bool
     handling: Handling
     alternatives: tuple[TurnAlternative, ...] = ()
-
-    def _main_answer(self) -> object:
-        return self.kind
 
     def _readings(self) -> dict[Kind, ActionType | None]:
         """Each kind with its type of work. The first alternative to any work is to answer and change nothing."""

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 
 from router.cascade.rules import Hit
 from router.classifier.model import Features
-from router.text.message import Message
+from router.text.clean import Message
 from router.turn.offer import Offer
 from router.turn.reading import ASKS_FOR_WORK, Reading, read
 from router.turn.rules.conversation import REPOSTS

@@ -1,9 +1,13 @@
 """The labels of a turn."""
 
+from collections.abc import Mapping
 from enum import StrEnum
+from typing import Any
 
 
 class Kind(StrEnum):
+    """What the person wants: nothing new, a sign of life, an answer in words, or work."""
+
     GREETING = "greeting"
     STATUS = "status"
     QUESTION = "question"
@@ -11,6 +15,8 @@ class Kind(StrEnum):
 
 
 class ActionType(StrEnum):
+    """The work that an action asks for."""
+
     FIX_BUG = "fix_bug"
     MAKE_CHANGE = "make_change"
     IDENTIFY_ELEMENTS = "identify_elements"
@@ -25,6 +31,16 @@ class Handling(StrEnum):
     RECALL = "recall"
     ANSWER = "answer"
     WORK = "work"
+
+
+DESCRIBES = {"action_type": Kind.ACTION, "reposted": Kind.QUESTION}
+"""The kind of turn that each of these labels describes. Any other kind leaves it without a meaning."""
+
+
+def implied_kinds(labels: Mapping[str, Any]) -> set[Kind]:
+    """The kinds that a rule's labels name or imply. More than one is a contradiction."""
+    kinds = {kind for label, kind in DESCRIBES.items() if labels.get(label)}
+    return kinds | {labels["kind"]} if "kind" in labels else kinds
 
 
 def handling_for(kind: Kind, reposted: bool) -> Handling:

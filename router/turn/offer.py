@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from router.text.message import Message, clean
+from router.text.clean import Message, clean
 from router.turn.rules.conversation import OFFERS
 from router.turn.rules.work import WORK_TYPES
 

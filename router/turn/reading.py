@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from router.cascade.rules import Hit
 from router.text.clauses import LEAD_INS, Clause
-from router.text.words import Words
+from router.text.word_lists import Words
 from router.turn.rules.moods import MOODS
 from router.turn.rules.vocabulary import AUXILIARY, PRONOUN, STUDY_VERB, TELL_VERB, WH_WORD, WORK_VERB
 from router.turn.rules.work import WORK_TYPES
@@ -54,7 +54,7 @@ def read(clauses: list[Clause]) -> Reading:
         words, mark = part.words, "?" * part.asks
         mood = force = "plain"
         for hit in MOODS.scan(part, first=True):
-            mood, force = hit.cue.name, hit.cue.labels["force"]
+            mood, force = hit.cue.name, hit.cue.force
             reading.hits.append(hit)
         reading.forces.append(force)
         for word in clause.lead:

@@ -10,6 +10,12 @@ class Wording(NamedTuple):
     description: str
 
 
+READS_AS = {
+    Kind.GREETING: "a greeting or acknowledgement",
+    Kind.STATUS: "a check that the assistant is up",
+    Kind.QUESTION: "a question to answer in words",
+    Kind.ACTION: "a request for work",
+}
 _KINDS = {
     Kind.QUESTION: Wording("Just answer, change nothing", "A reply in words. Nothing is changed or run."),
     Kind.GREETING: Wording("Nothing to do", "The message needs no answer and no work."),

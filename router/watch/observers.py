@@ -2,20 +2,16 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from router.cascade.decision import Decision
 from router.cascade.flow import Case, Policy
 from router.cascade.proposal import Proposable, Proposal
-from router.llm.options import LLM
 from router.watch.audit import Auditor
 from router.watch.spans import describe
 from router.watch.stats import Tally
 from router.watch.traffic import TrafficLog
-
-if TYPE_CHECKING:
-    from router.llm.gateway import Gateway
 
 Callback = Callable[[Any], object]
 
@@ -23,31 +19,27 @@ logger = logging.getLogger("router")
 
 
 class Observers:
-    def __init__(self, callbacks: Sequence[Callback]) -> None:
-        self.tally = Tally()
-        self.traffic: TrafficLog | None = None
-        self._callbacks = callbacks
-        self._auditor: Auditor | None = None
+    def __init__(
+        self, callbacks: Iterable[Callback], tally: Tally, traffic: TrafficLog | None, auditor: Auditor | None
+    ) -> None:
+        self._callbacks, self._tally, self._traffic, self._auditor = callbacks, tally, traffic, auditor
         self._running: set[Any] = set()
 
-    def audit(self, rate: float, gateway: "Gateway", llm: LLM) -> None:
-        self._auditor = Auditor(rate, gateway, llm, self.tally, self.traffic)
-
-    def __call__(self, case: Case[Any], policy: Policy, decision: Proposable) -> None:
+    def decided(self, case: Case[Any], policy: Policy, decision: Proposable) -> None:
         describe(decision)
         if self._auditor and policy.escalate == "auto":
             self._auditor.consider(case, decision)
-        if self.traffic and policy.escalate != "never":
-            self.traffic.decided(case, decision)
+        if self._traffic and policy.escalate != "never":
+            self._traffic.decided(case, decision)
         self._announce(decision)
 
     def confirmed(self, proposal: Proposal[Any], decision: Proposable) -> None:
-        if self.traffic:
-            self.traffic.confirmed(proposal.id, decision)
+        if self._traffic:
+            self._traffic.confirmed(proposal.id, decision)
         self._announce(decision)
 
     def _announce(self, decision: Decision) -> None:
-        self.tally.count(decision)
+        self._tally.count(decision)
         for callback in self._callbacks:
             try:
                 if inspect.iscoroutine(result := callback(decision)):

@@ -10,16 +10,11 @@ from typing import Any
 
 from router.cascade.decision import Source
 from router.cascade.flow import Case
-from router.cascade.proposal import Proposable
+from router.cascade.proposal import Proposable, label_set_of
 from router.errors import ConfigError
 from router.text.host import own_spans
 
 VERSION = 1
-LABELS = {
-    "turn": ("kind", "action_type", "reposted"),
-    "output": ("intent", "shape", "content_mode", "complexity"),
-    "choice": ("label",),
-}
 
 _HEAD, _TAIL = 3000, 1000
 # An answer given within these limits says what the caller allowed, not what the text wants.
@@ -28,7 +23,7 @@ _NARROWING = frozenset({"shape", "content_mode", "shapes"})
 logger = logging.getLogger("router")
 
 
-def label_set(labels: Sequence[str]) -> str:
+def labels_hash(labels: Sequence[str]) -> str:
     """Tells the choices of one taxonomy from another's, and from its own narrowed calls."""
     return sha256(json.dumps(sorted(labels)).encode()).hexdigest()[:16]
 
@@ -36,9 +31,7 @@ def label_set(labels: Sequence[str]) -> str:
 class TrafficLog:
     """Each entry is one append to a file opened anew, so processes can share it and tools can rotate it."""
 
-    def __init__(self, path: object, prefixes: Sequence[str]) -> None:
-        if not isinstance(path, str | os.PathLike):
-            raise ConfigError(f"traffic_log must be a file's path, not {type(path).__name__}")
+    def __init__(self, path: str | os.PathLike[str], prefixes: Sequence[str]) -> None:
         self._path, self._prefixes, self._failing = os.path.abspath(path), prefixes, False
         try:
             self._write(b"")
@@ -54,10 +47,10 @@ class TrafficLog:
         original = case.message.original
         text = "\n".join(original[start:end] for start, end in own_spans(original, self._prefixes))
         entry: dict[str, object] = {"id": decision.proposal().id, "text": _bounded(text)}
-        if case.exchange.assistant and decision._subject == "turn":
+        if case.exchange.assistant and label_set_of(decision).name == "turn":
             entry["assistant"] = _bounded(case.exchange.assistant)
         if labels := getattr(case, "labels", None):
-            entry["among"] = label_set(labels)
+            entry["among"] = labels_hash(labels)
         if audit_rate:
             entry["audit_rate"] = audit_rate
         self._add("answer" if answered else "guess", decision, entry)
@@ -66,9 +59,10 @@ class TrafficLog:
         self._add("confirmation", decision, {"id": proposal_id})
 
     def _add(self, kind: str, decision: Proposable, fields: dict[str, object]) -> None:
-        labels = {name: getattr(decision, name) for name in LABELS[decision._subject]}
+        label_set = label_set_of(decision)
+        labels = {name: getattr(decision, name) for name in label_set.labels}
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        entry = {"version": VERSION, "type": kind, "time": now, "set": decision._subject, **fields, "labels": labels}
+        entry = {"version": VERSION, "type": kind, "time": now, "set": label_set.name, **fields, "labels": labels}
         try:
             self._write(json.dumps(entry).encode() + b"\n")
             self._failing = False

@@ -1,6 +1,6 @@
 import pytest
 
-from router.llm.gateway import Gateway
+from router.llm.client import LLMClient
 from tests.support.provider import PROVIDERS, Provider
 
 
@@ -27,7 +27,7 @@ def gateway():
     built = []
 
     def build(llm, cache=None):
-        built.append(Gateway(llm, cache))
+        built.append(LLMClient(llm, cache))
         return built[-1]
 
     yield build

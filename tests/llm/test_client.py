@@ -11,7 +11,7 @@ import pytest
 import respx
 
 from router.errors import ConfigError
-from router.llm.options import LLM
+from router.llm.config import LLM
 from tests.support.provider import completion, eventually, says, status
 from tests.support.questions import ask, question
 

@@ -9,7 +9,7 @@ from email.utils import formatdate
 import pytest
 
 from router.llm import breaker, failure
-from router.llm.options import LLM
+from router.llm.config import LLM
 from tests.support.provider import (
     answer,
     completion,

@@ -8,7 +8,7 @@ import pytest
 from pydantic import BaseModel, create_model
 
 from router.errors import ConfigError, FixtureMiss
-from router.llm.options import LLM
+from router.llm.config import LLM
 from router.testing import watch_fixtures
 from tests.support.provider import answer, raw, refusal, says, status, truncated
 from tests.support.questions import ask, question

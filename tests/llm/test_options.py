@@ -5,7 +5,7 @@ import pytest
 
 from router.errors import ConfigError
 from router.llm.cache_url import check_cache_url
-from router.llm.options import LLM
+from router.llm.config import LLM
 
 
 @pytest.mark.parametrize("model", ["gpt", "openai/", "ollama/llama", "", None, 3])

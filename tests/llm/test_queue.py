@@ -69,7 +69,7 @@ def test_a_full_queue_sheds_all_but_patient_calls(gateway, server, monkeypatch):
     release = threading.Event()
     server.will(when(release, answer()))
     asking = gateway(server.llm(max_concurrency=1))
-    calls = [*(submit(asking, str(n)) for n in range(3)), submit(asking, "batch", patient=True)]
+    calls = [*(submit(asking, str(n)) for n in range(3)), submit(asking, "batch", wait_for_slot=True)]
     assert ask(asking).degraded.cause == "overloaded"
     release.set()
     assert all(call.result().answer for call in calls)
@@ -79,7 +79,7 @@ def test_a_patient_calls_deadline_starts_with_its_slot(gateway, server):
     server.will(hang(), answer(), hang())
     asking = gateway(server.llm(max_concurrency=1))
     submit(asking, "stuck", 1.2)
-    answered, hung = submit(asking, "a", 1, patient=True), submit(asking, "b", 0.1, patient=True)
+    answered, hung = submit(asking, "a", 1, wait_for_slot=True), submit(asking, "b", 0.1, patient=True)
     assert answered.result().answer is not None
     assert hung.result().degraded.cause == "timeout"
 

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from router.errors import ConfigError
-from router.llm.options import LLM
+from router.llm.config import LLM
 from tests.support.provider import INPUT_TOKENS, OUTPUT_TOKENS, answer, completion, says, status
 from tests.support.questions import Answer, ask
 
@@ -80,7 +80,7 @@ def test_a_refused_schema_points_to_the_option(gateway, server):
 def test_another_server_gets_nothing_from_the_environment(gateway, server, provider, monkeypatch, api_key):
     for name in ("API_KEY", "AUTH_TOKEN", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"{provider.upper()}_{name}", "SECRET")
-    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", "Authorization: SECRET\nX-Gateway: SECRET")
+    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", "Authorization: SECRET\nX-LLMClient: SECRET")
     ask(gateway(server.llm(provider, api_key=api_key)))
     headers = str(server.requests[0].headers)
     assert "SECRET" not in headers

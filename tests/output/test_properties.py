@@ -2,7 +2,7 @@ import pytest
 
 from router import Router
 from router.output.properties import FIELD_RULES, fields
-from router.text.message import clean
+from router.text.clean import clean
 
 router = Router()
 

@@ -2,7 +2,7 @@ import pytest
 
 from router import Router
 from router.output import counts, quantities, spans
-from router.text.message import clean
+from router.text.clean import clean
 
 router = Router()
 EXAMPLES = [

@@ -1,7 +1,7 @@
 import pytest
 
 from router import Router, Shape
-from router.output.labels import READINGS
+from router.output.catalog import READINGS
 from router.output.topic import read_topic
 from router.output.wording import description, label, promise
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-import router.calls
+import router.engine
 from router import Output, Router
 from router.server import create_app
 from tests.support.provider import answer, eventually, hang, when
@@ -61,7 +61,7 @@ def test_the_guess_arrives_while_the_llm_is_still_thinking(serve, provider):
 @pytest.mark.parametrize("path", ["/v1/route", "/v1/events"])
 def test_others_are_served_while_a_large_text_is_cleaned(serve, monkeypatch, path):
     cleaning, released = threading.Event(), threading.Event()
-    clean = router.calls.clean
+    clean = router.engine.clean
 
     def held(text, *rest):
         if len(text) > 100_000:
@@ -69,7 +69,7 @@ def test_others_are_served_while_a_large_text_is_cleaned(serve, monkeypatch, pat
             assert released.wait(20)
         return clean(text, *rest)
 
-    monkeypatch.setattr(router.calls, "clean", held)
+    monkeypatch.setattr(router.engine, "clean", held)
     client = serve()
     with ThreadPoolExecutor() as pool:
         large = pool.submit(client.post, path, json={"text": "add a button " * 20_000})

@@ -12,7 +12,7 @@ from collections import deque
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from router.llm.options import LLM
+from router.llm.config import LLM
 
 PROVIDERS = ("openai", "anthropic")
 INPUT_TOKENS, OUTPUT_TOKENS = 120, 15

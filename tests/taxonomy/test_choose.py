@@ -3,6 +3,7 @@ import json
 import pytest
 
 from router import Choice, InputError, Proposal, Router, Taxonomy
+from router.api import engine_of
 from router.testing import FakeLLM
 
 router = Router()
@@ -150,5 +151,5 @@ def test_watchers_see_choices(shop):
 
 async def test_a_stream_of_calls_keeps_its_order_and_its_errors(shop):
     calls = [("choose", {"taxonomy": shop, "text": text}) for text in (REFUND, 7, UNRELATED)]
-    first, error, last = [result async for result in router._each(calls)]
+    first, error, last = [result async for result in engine_of(router).each(calls)]
     assert (first.label, type(error), last.label) == ("refund", InputError, None)

@@ -11,6 +11,7 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 
 from router import ConfigError, Router, Taxonomy
+from router.api import engine_of
 from router.classifier.encoder import Encoder
 from tests.support.shop import EXAMPLES
 
@@ -63,7 +64,9 @@ async def test_the_encoder_runs_off_the_event_loop_and_the_watchers_on_it(taxono
     monkeypatch.setattr(Encoder, "encode", lambda *given: encoding.append(threading.current_thread()) or encode(*given))
     router = Router(on_decision=lambda _: watching.append(threading.current_thread()))
     alone = await router.choose(taxonomy, PARAPHRASE)
-    streamed = [choice async for choice in router._each([("choose", {"taxonomy": taxonomy, "text": PARAPHRASE})])]
+    streamed = [
+        choice async for choice in engine_of(router).each([("choose", {"taxonomy": taxonomy, "text": PARAPHRASE})])
+    ]
     assert streamed == [alone]
     assert len(encoding) == 2
     assert threading.current_thread() not in encoding
@@ -119,6 +122,7 @@ def test_serving_needs_the_semantic_extra_and_not_the_train_extra(saved, missing
     program = f"""
 import sys
 sys.modules.update(dict.fromkeys({missing.split()}))
+from router.api import engine_of
 from router import ConfigError, Router, Taxonomy
 try:
     print(Router().choose_sync(Taxonomy.load(sys.argv[1]), {PARAPHRASE!r}).label)

@@ -9,9 +9,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from router import ConfigError, InputError, Router, Taxonomy
-from router.classifier.dual import solve
+from router.classifier.fit import quantised
 from router.classifier.lanes import weighted_sum
-from router.classifier.training import quantised
+from router.classifier.softmax_solver import solve
 from router.taxonomy.definition import Example
 from tests.support.shop import EXAMPLES, THINGS
 

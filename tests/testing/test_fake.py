@@ -7,7 +7,7 @@ from pydantic import create_model
 
 from router import ConfigError, Router, Shape
 from router.cascade.decision import Cause
-from router.llm.gateway import Gateway
+from router.llm.client import LLMClient
 from router.testing import FakeLLM
 from tests.support.questions import ask
 
@@ -40,7 +40,7 @@ def test_a_second_reading_makes_the_decision_ambiguous():
 
 def test_a_custom_label_is_given():
     schema = create_model("Choice", label=(Literal["refund", "other"] | None, ...))
-    assert ask(Gateway(FakeLLM(label="refund"), None), schema=schema).answer.label == "refund"
+    assert ask(LLMClient(FakeLLM(label="refund"), None), schema=schema).answer.label == "refund"
 
 
 @pytest.mark.parametrize("cause", Cause)
@@ -79,5 +79,5 @@ def test_an_unknown_label_fails_the_test_and_lists_the_valid_ones():
 
 def test_a_used_fake_pickles():
     fake = FakeLLM(label="refund", kind="action")
-    ask(Gateway(fake, None), schema=create_model("Local", label=(Literal["refund"], ...)))
+    ask(LLMClient(fake, None), schema=create_model("Local", label=(Literal["refund"], ...)))
     assert pickle.loads(pickle.dumps(Router(llm=fake))).triage_sync(TEXT, escalate="always").kind == "action"

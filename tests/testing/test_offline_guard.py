@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from router.llm.gateway import Gateway
+from router.llm.client import LLMClient
 from tests.support.offline import sitecustomize as offline
 from tests.support.provider import Provider
 from tests.support.questions import ask
@@ -40,7 +40,7 @@ def test_the_guard_stands_before_real_sockets_and_the_sdks(monkeypatch):
         monkeypatch.setattr(offline, "is_local", lambda host: False)
         with socket.socket() as client, pytest.raises(offline.NetworkBlocked):
             client.connect(server.server_address)
-        assert ask(Gateway(server.llm(attempts=1), None)).degraded.cause == "unavailable"
+        assert ask(LLMClient(server.llm(attempts=1), None)).degraded.cause == "unavailable"
     assert (server.count, offline.blocked) == (0, ["127.0.0.1"] * 2)
     offline.blocked.clear()
 

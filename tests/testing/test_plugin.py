@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 
 import pytest
 
-from router.llm.gateway import Gateway
+from router.llm.client import LLMClient
 from tests.support.provider import Provider, answer, status
 
 TEST = """
@@ -17,7 +17,7 @@ def test_it({fixture}):
 @pytest.fixture
 def server():
     with Provider(answer(kind="action")) as running:
-        Gateway(running.llm(), None)  # Loads the SDK now: pytester unloads what an inner run imports.
+        LLMClient(running.llm(), None)  # Loads the SDK now: pytester unloads what an inner run imports.
         yield running
 
 

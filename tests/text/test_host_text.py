@@ -1,6 +1,6 @@
 import pytest
 
-from router.text.message import clean
+from router.text.clean import clean
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from router import InputError, Router
-from router.text.message import HEAD, TAIL, clean
+from router.text.clean import HEAD, TAIL, clean
 
 LIMIT = 1_000_000
 RUNS = ["(", "[", '"', "'a ", "`", "```\n", "<a>", "<system>", "\n", " ", "7", "7.", "use a.md: ", "[a: b] ", "fix "]

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from router.text.clean import clean
 from router.text.language import readable
-from router.text.message import clean
-from router.text.words import Words, first_words
+from router.text.word_lists import Words, first_words
 
 
 def words(text):

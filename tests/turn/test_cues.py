@@ -3,15 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from router.text.message import clean
-from router.turn.rules.conversation import OFFERS, REPOSTS
-from router.turn.rules.languages import OTHER_LANGUAGES
-from router.turn.rules.moods import MOODS
-from router.turn.rules.social import REPLIES, WHOLE_MESSAGE
-from router.turn.rules.work import WORK_TYPES
+from router.text.clean import clean
+from router.turn.rules import MOODS, OFFERS, TABLES, WORK_TYPES
 
 BY_CLAUSE = (MOODS, WORK_TYPES, OFFERS)
-TABLES = (*BY_CLAUSE, WHOLE_MESSAGE, REPLIES, REPOSTS, OTHER_LANGUAGES)
 CUES = [(table, cue) for table in TABLES for cue in table.cues]
 
 

@@ -1,7 +1,7 @@
 """Words that point to an intent. They are features for the classifier, which weighs them against the rest."""
 
-from router.output.labels import Intent
-from router.text.words import Words
+from router.output.catalog import Intent
+from router.text.word_lists import Words
 
 # Singular only: the plurals are added below.
 _DOMAINS = {

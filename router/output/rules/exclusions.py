@@ -1,8 +1,8 @@
 """A shape that the person rules out: "not a checklist". These rules read the whole prompt."""
 
 from router.cascade.rules import Cue, CueTable
-from router.output.labels import Shape
-from router.text.words import Words
+from router.output.catalog import Shape
+from router.text.word_lists import Words
 
 REFUSING = Words("""
     not, no, skip, without, don't want, don't need, don't give me, don't make, don't make it, don't write, don't,

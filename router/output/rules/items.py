@@ -2,7 +2,7 @@
 
 from router.cascade.rules import Cue, CueTable
 from router.output.rules.vocabulary import END, IRREGULAR_PLURALS, ITEM_NOUNS, STEP_NOUNS
-from router.text.words import Words
+from router.text.word_lists import Words
 
 AMOUNT = Words("""
     NUM, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen, fifteen,

@@ -2,7 +2,7 @@
 
 from router.cascade.rules import Cue, CueTable
 from router.output.rules.vocabulary import END, LONG_WORKS, LOOSE_NAMES, SHAPE_NAMES, SOFTWARE
-from router.text.words import Words
+from router.text.word_lists import Words
 
 AUTHORING = Words("write, draft, finish, publish, create, produce, record, make, plan, outline")
 DEVELOPING = Words("build, develop, code, create, make, design, launch, ship, set up, implement")

@@ -15,7 +15,7 @@ def request_hits(request: Request) -> list[Hit]:
     signals = SIGNALS.scan(request.order)
     if request.order is not request.clause:
         signals += ASKING_FOR_HELP.scan(request.clause)
-    if any("topical" in hit.cue.labels for hit in signals):
+    if any(hit.cue.topical for hit in signals):
         return signals
     named = NAMED_SHAPES.scan(request.naming, first=True)
     if not named:
@@ -24,7 +24,7 @@ def request_hits(request: Request) -> list[Hit]:
             named = COUNTED.scan(request.naming) + named
     if named:
         shape = named[0].cue.labels.get("shape")
-        signals = [hit for hit in signals if "yields" not in hit.cue.labels or hit.cue.labels["shape"] == shape]
+        signals = [hit for hit in signals if not hit.cue.yields or hit.cue.labels["shape"] == shape]
     return named + signals
 
 

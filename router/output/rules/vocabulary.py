@@ -1,7 +1,7 @@
 """Words that the rules share with the request's parser, above all the nouns that name a result."""
 
-from router.output.labels import Shape
-from router.text.words import Words
+from router.output.catalog import Shape
+from router.text.word_lists import Words
 
 END = r"(?: \?)?$"
 """Closes a pattern on the head noun, which is the last word of the phrase."""

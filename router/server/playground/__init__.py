@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from router.api import Router
 from router.cascade.gate import NEAR_TIE
-from router.output.labels import Complexity, Intent, Shape
+from router.output.catalog import Complexity, Intent, Shape
 from router.output.presets import PRESETS
 
 

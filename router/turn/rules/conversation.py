@@ -1,7 +1,7 @@
 """Rules about the conversation itself: a question asked again, and the assistant's offer of work."""
 
 from router.cascade.rules import Cue, CueTable
-from router.text.words import Words
+from router.text.word_lists import Words
 from router.turn.rules.vocabulary import WORK_VERB
 
 EARLIER = Words("""

@@ -1,7 +1,7 @@
 """The marks of a question, an order and a fault in other languages. They improve a guess and settle nothing."""
 
 from router.cascade.rules import Cue, CueTable
-from router.text.words import Words
+from router.text.word_lists import Words
 
 # Chinese and Japanese are read one character a word.
 ASKS_WHY = Words("""

@@ -4,7 +4,7 @@ Each rule has a `force`, the coarse class by which the clauses of a message are 
 """
 
 from router.cascade.rules import Cue, CueTable
-from router.text.words import Words
+from router.text.word_lists import Words
 from router.turn.rules.social import APPROVAL, GOODBYE, HELLO, PRAISE, THANKS
 from router.turn.rules.vocabulary import (
     AUXILIARY,

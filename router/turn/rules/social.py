@@ -1,7 +1,7 @@
 """Messages that are social, a check for life or an assent from first word to last."""
 
 from router.cascade.rules import Cue, CueTable
-from router.text.words import Words
+from router.text.word_lists import Words
 
 HELLO = Words("""
     hi, hello, hey, heya, hiya, howdy, yo, greetings, morning, good morning, good afternoon, good evening, evening,

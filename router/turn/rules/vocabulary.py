@@ -1,6 +1,6 @@
 """The word lists that the turn rules share."""
 
-from router.text.words import Words
+from router.text.word_lists import Words
 
 FIX_VERB = Words("""
     fix, debug, repair, resolve, troubleshoot, unbreak, correct, sort out, diagnose, solve, hotfix, patch

@@ -1,7 +1,7 @@
 """The type of work that a clause names. The first rule that matches names it."""
 
 from router.cascade.rules import Cue, CueTable
-from router.text.words import Words
+from router.text.word_lists import Words
 from router.turn.rules.vocabulary import (
     CHANGE_VERB,
     FAULT,

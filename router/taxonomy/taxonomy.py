@@ -7,14 +7,17 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from router.cascade.label_set import LabelSet
+from router.cascade.rules import Rule
 from router.classifier import storage
 from router.errors import ConfigError
 from router.taxonomy import stored
+from router.taxonomy.decision import CHOICE
 from router.taxonomy.definition import Definition, Example, Options, Pattern, by_label, define, several
 from router.taxonomy.features import passages, wording
 from router.taxonomy.report import Report
 from router.taxonomy.shortlist import Catalogue
-from router.text.message import clean
+from router.text.clean import clean
 
 Location = str | os.PathLike[str]
 Progress = Callable[[int, int], object]
@@ -152,3 +155,22 @@ def _encoder_name(encoder: Any) -> Any:
     if isinstance(encoder, os.PathLike) or (isinstance(encoder, str) and encoder and os.path.isdir(encoder)):
         return os.path.abspath(encoder)
     return encoder
+
+
+def taxonomy_label_set(taxonomy: Taxonomy) -> LabelSet:
+    """The taxonomy's labels, and None for text that is out of its scope."""
+    return replace(CHOICE, labels={"label": (*taxonomy.labels, None)}, precision=taxonomy._options.precision)
+
+
+def taxonomy_rules(taxonomy: Taxonomy) -> list[Rule]:
+    return list(taxonomy._overrides)
+
+
+def taxonomy_threshold(taxonomy: Taxonomy) -> float | None:
+    return taxonomy._certainty.threshold
+
+
+def with_threshold(taxonomy: Taxonomy, threshold: float) -> Taxonomy:
+    """The taxonomy that fitting again with this threshold would give."""
+    certainty = replace(taxonomy._certainty, threshold=threshold, outside_threshold=threshold)
+    return Taxonomy(taxonomy._parts._replace(certainty=certainty))

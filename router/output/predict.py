@@ -1,35 +1,26 @@
 """One prompt on its way through the cascade: the caller's rules, the gate and the question for the LLM."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 from router.cascade.decision import Evidence
-from router.cascade.gate import Gate, passes
-from router.cascade.overrides import Override
-from router.cascade.prompting import question
-from router.cascade.question import Question
-from router.classifier.calibration import Classifier
+from router.cascade.flow import CaseOptions
+from router.cascade.gate import passes
+from router.cascade.question import Question, question
+from router.cascade.rules import Cue, first_match
 from router.output.answer import answered
 from router.output.assembly import alternatives, assemble
+from router.output.catalog import READINGS, Complexity, Intent, Shape
 from router.output.decision import Output
 from router.output.features import analyse
 from router.output.finding import Finding
-from router.output.labels import READINGS, Complexity, Intent, Reading, Shape
+from router.output.label_set import OUTPUT
 from router.output.matrix import open_readings
 from router.output.pins import Pins
 from router.output.schema import OutputAnswer, ShapeAnswer, system_prompt
-from router.output.weighing import Weighing
+from router.output.weighing import Weighing, class_name
+from router.text.clean import Message
 from router.text.content import Exchange
-from router.text.message import Message
 
-
-def class_name(reading: Reading) -> str:
-    return f"{reading.shape} {'items' if reading.content_mode else 'steps'}"
-
-
-FOLDER = Path(__file__).parent
 HEADS: dict[str, Sequence[str]] = {
     "reading": [class_name(reading) for reading in READINGS],
     "intent": tuple(Intent),
@@ -37,27 +28,12 @@ HEADS: dict[str, Sequence[str]] = {
 }
 
 
-@cache
-def shipped() -> Classifier:
-    return Classifier.shipped(FOLDER)
-
-
-@dataclass(frozen=True)
-class OutputOptions:
-    """What a router fixes for all its outputs."""
-
-    gate: Gate
-    overrides: Sequence[Override] = ()
-    instructions: str = ""
-    classifier: Classifier | None = None
-
-
 class OutputCase:
-    def __init__(self, options: OutputOptions, message: Message, exchange: Exchange, pins: Pins) -> None:
+    def __init__(self, options: CaseOptions, message: Message, exchange: Exchange, pins: Pins) -> None:
         self.options, self.message, self.exchange = options, message, exchange
-        self.classifier = options.classifier or shipped()
+        self.classifier = options.classifier_for(OUTPUT)
         self.analysis = analyse(message)
-        self.pins, self.matched = _with_override(pins, options.overrides, message)
+        self.pins, self.matched = _with_rule(pins, options.rules, message)
         self.fixed_by_rule = (self.pins.shape, self.pins.content_mode) != (pins.shape, pins.content_mode)
         self.weighing = Weighing(self.classifier, message, self.analysis, self.pins)
 
@@ -109,13 +85,11 @@ class OutputCase:
         return self.pins.shape is Shape.PROJECT or any(hit.cue.labels.get("shape") == Shape.PROJECT for hit in hits)
 
 
-def _with_override(pins: Pins, overrides: Sequence[Override], message: Message) -> tuple[Pins, Evidence | None]:
+def _with_rule(pins: Pins, rules: Sequence[Cue], message: Message) -> tuple[Pins, Evidence | None]:
     """The first of the caller's rules to match fixes those of its labels that the pins leave free."""
-    for override in overrides:
-        if found := override.find(message):
-            for name, value in override.labels.items():
-                tighter = pins._replace(**{name: value})
-                if getattr(pins, name) is None and not tighter.contradiction():
-                    pins = tighter
-            return pins, found
-    return pins, None
+    labels, found = first_match(rules, message)
+    for name, value in labels.items():
+        tighter = pins._replace(**{name: value})
+        if getattr(pins, name) is None and not tighter.contradiction():
+            pins = tighter
+    return pins, found

@@ -4,18 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from router.cascade.decision import Evidence, Source
 from router.cascade.gate import passes
-from router.cascade.labels import one_of
-from router.cascade.prompting import prompt, question
-from router.cascade.question import Question
+from router.cascade.label_set import one_of
+from router.cascade.question import Question, prompt, question
 from router.classifier.calibration import share_out
 from router.errors import InputError
 from router.taxonomy.decision import Choice, ChoiceAlternative
 from router.taxonomy.features import passages, pasted, wording
-from router.taxonomy.fitted import Taxonomy
 from router.taxonomy.rules import matches, only_pasted
 from router.taxonomy.shortlist import SHORTLIST, ChoiceAnswer, answer_schema
+from router.taxonomy.taxonomy import Taxonomy
+from router.text.clean import Message
 from router.text.content import Exchange
-from router.text.message import Message
 
 _ALTERNATIVES = 4
 _MAX_EVIDENCE = 12

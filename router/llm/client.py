@@ -9,14 +9,14 @@ from router.cascade.decision import Cause, Degraded
 from router.cascade.question import Question, Reply
 from router.llm import background
 from router.llm.cache_url import check_cache_url
+from router.llm.config import LLM, ScriptedLLM
 from router.llm.failure import Warnings
-from router.llm.options import LLM, ScriptedLLM
 
 if TYPE_CHECKING:
     from router.llm.session import Session
 
 
-class Gateway:
+class LLMClient:
     """Asks one LLM and its fallbacks. Building it loads the SDK, and the first call opens it."""
 
     def __init__(self, llm: LLM, cache: str | None) -> None:
@@ -39,10 +39,10 @@ class Gateway:
         store = open_store(cache) if live and cache is not None else None
         self._open = partial(Session, wires=wires, store=store, warnings=Warnings())
 
-    def submit(self, question: Question, *, deadline: float, patient: bool = False) -> Future[Reply]:
+    def submit(self, question: Question, *, deadline: float, wait_for_slot: bool = False) -> Future[Reply]:
         """Start a call. The future resolves within `deadline` seconds, and raises only about a fixture.
 
-        A `patient` call waits for a slot however long it takes, and its deadline starts then.
+        A `wait_for_slot` call waits for a slot however long it takes, and its deadline starts then.
         """
         future: Future[Reply] = Future()
         if deadline <= 0:
@@ -51,7 +51,7 @@ class Gateway:
         elif isinstance(self._llm, ScriptedLLM):
             future.set_result(self._llm.reply(question))
         else:
-            expires = None if patient else time.monotonic() + deadline
+            expires = None if wait_for_slot else time.monotonic() + deadline
             with background.lock:
                 if self._session is None or self._session.is_inherited:
                     self._session = self._open(self)

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Awaita
 from typing import Any, TypeVar
 
 from router.cascade.flow import T
-from router.driver import Run
+from router.driver import Call
 from router.errors import InputError
 
 Row = TypeVar("Row")
@@ -16,7 +16,7 @@ _ROWS_A_TURN = 32
 
 
 async def in_order(
-    rows: Iterable[Row] | AsyncIterable[Row], start: Callable[[Row], Awaitable[Run[T]]], window: int
+    rows: Iterable[Row] | AsyncIterable[Row], prepare: Callable[[Row], Awaitable[Call[T]]], window: int
 ) -> AsyncGenerator[T | InputError, None]:
     """Each row's result, or the `InputError` that it caused. At most `window` rows are held."""
     held: deque[Any] = deque()
@@ -25,8 +25,8 @@ async def in_order(
     try:
         async for row in _until_it_fails(rows, failure):
             try:
-                run = await start(row)
-                held.append(asyncio.ensure_future(run.finish()) if run.question else run.result)
+                call = await prepare(row)
+                held.append(asyncio.ensure_future(call.finish(wait_for_slot=True)) if call.start() else call.result)
             except InputError as error:
                 held.append(error)
             seen += 1

@@ -1,0 +1,233 @@
+"""The engine behind a `Router`: it checks a call, builds its flow and drives that to a decision.
+
+The server, the command line and evaluation use it directly.
+"""
+
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, cast
+
+from router.arguments import check_arguments
+from router.cascade.flow import Case, CaseOptions, D, Escalate, Flow, Policy, decide
+from router.cascade.gate import Gate
+from router.cascade.label_set import LabelSet
+from router.cascade.proposal import Proposable, Proposal
+from router.cascade.rules import Cue, Rule, compile_rule
+from router.classifier import learned
+from router.driver import Call
+from router.errors import ConfigError, InputError
+from router.llm.config import LLM
+from router.options import Options
+from router.output.decision import Output
+from router.output.label_set import OUTPUT
+from router.output.pins import PIN_ARGUMENTS, Pins, parse_pins
+from router.output.predict import OutputCase
+from router.route import Route
+from router.taxonomy.decision import Choice
+from router.text.clean import Message, clean
+from router.text.content import Exchange, last_exchange
+from router.turn.decision import TURN, Turn
+from router.turn.labels import Handling, implied_kinds
+from router.turn.predict import TurnCase
+from router.watch.audit import Auditor
+from router.watch.observers import Callback, Observers
+from router.watch.stats import Tally
+from router.watch.traffic import TrafficLog
+
+if TYPE_CHECKING:
+    from router.llm.client import LLMClient
+    from router.taxonomy.taxonomy import Taxonomy
+
+LABEL_SETS = {label_set.name: label_set for label_set in (TURN, OUTPUT)}
+"""The built-in label sets, by name."""
+
+NamedCall = tuple[str, Mapping[str, Any]]
+"""A call's name, and its arguments with "text" among them."""
+
+# A batch holds this many rows for each LLM slot, since most rows need none.
+_ROWS_A_SLOT = 16
+_NO_PINS = Pins()
+
+
+@dataclass(slots=True)
+class _Request:
+    """One call's checked input."""
+
+    message: Message
+    exchange: Exchange
+    arguments: Mapping[str, Any]
+    policy: Policy
+    started: float
+    observers: Observers | None
+
+
+class Engine:
+    """Runs the calls of one set of options. Any number of threads, loops and forked workers may share it."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.llm = LLM(options.llm) if isinstance(options.llm, str) else options.llm
+        self.gate = options.gate or Gate()
+        self._prefixes = [prefix.strip() for prefix in options.prefixes if prefix.strip()]
+        self._instructions = (options.instructions or "").strip()
+        rules = [_compile(rule) for rule in options.rules]
+        self._case_options = {
+            each: CaseOptions(self.gate, _rules_for(each, rules), self._instructions, options.when_unsure)
+            for each in LABEL_SETS.values()
+        }
+        weights = {} if options.learned is None else learned.load(options.learned)
+        self._learned_options = {
+            each: shipped.with_learned(each, weights[each.name])
+            for each, shipped in self._case_options.items()
+            if each.name in weights
+        }
+        self.tally = Tally()
+        traffic = None if options.traffic_log is None else TrafficLog(options.traffic_log, self._prefixes)
+        self._client: LLMClient | None = None
+        auditor = None
+        if self.llm is not None:
+            from router.llm import client
+
+            self._client = client.LLMClient(self.llm, options.cache)
+            if options.audit_rate:
+                auditor = Auditor(options.audit_rate, self._client, self.llm, self.tally, traffic)
+        self._observers = Observers(cast("Iterable[Callback]", options.on_decision or ()), self.tally, traffic, auditor)
+
+    def local(self, **changes: Any) -> "Engine":
+        """A copy with no LLM, which none of this engine's watchers sees, and with other options changed."""
+        quiet: dict[str, Any] = {"llm": None, "on_decision": None, "audit_rate": 0, "traffic_log": None}
+        return Engine(replace(self.options, **quiet | changes))
+
+    def prepare(self, name: str, text: object, arguments: Mapping[str, Any], *, watched: bool = True) -> Call[Any]:
+        """Check a call and clean its text. No watcher runs until the call does, so any thread may do this.
+
+        The arguments of "choose" hold its "taxonomy" too.
+        """
+        started = perf_counter()
+        taxonomy, arguments = _taxonomy_apart(arguments) if name == "choose" else (None, arguments)
+        given = check_arguments(name, arguments) if arguments else arguments
+        escalate: Escalate = given.get("escalate") or "auto"
+        if escalate == "always" and self.llm is None:
+            raise InputError('escalate="always" needs an LLM, and this router has none')
+        request = _Request(
+            clean(text, self._prefixes),
+            last_exchange(given.get("history")),
+            given,
+            Policy(escalate, given.get("ask") or self.options.ask, given.get("tag"), self.llm is not None),
+            started,
+            self._observers if watched else None,
+        )
+        flow: Flow[Any]
+        if taxonomy is not None:
+            flow = self._choice(request, taxonomy)
+        elif name == "triage":
+            flow = self._turn(request)
+        else:
+            pins = _NO_PINS if PIN_ARGUMENTS.isdisjoint(given) else parse_pins(given)
+            flow = self._route(request, pins) if name == "route" else self._output(request, pins)
+        return Call(name, flow, self._client, given.get("deadline") or (self.llm.deadline if self.llm else 0), started)
+
+    async def prepare_async(self, name: str, text: object, arguments: Mapping[str, Any]) -> Call[Any]:
+        """`prepare`, in a thread if it runs a taxonomy's encoder, which takes milliseconds."""
+        if getattr(arguments.get("taxonomy"), "encoder", None):
+            import asyncio
+
+            return await asyncio.to_thread(self.prepare, name, text, arguments)
+        return self.prepare(name, text, arguments)
+
+    def provisional(self, text: object, arguments: Mapping[str, Any]) -> Route | None:
+        """The local guess if `route` would ask the LLM, else None. No watcher sees it."""
+        if self.llm is None or not self.prepare("route", text, arguments, watched=False).start():
+            return None
+        local: Call[Route] = self.prepare("route", text, {**arguments, "escalate": "never"}, watched=False)
+        local.start()
+        return local.result
+
+    def each(self, calls: Iterable[NamedCall] | AsyncIterable[NamedCall]) -> AsyncGenerator[Any, None]:
+        """The result or `InputError` of each call, in order. Calls wait for the LLM's slots, and none is shed."""
+        from router.batch import in_order
+
+        async def prepare(call: NamedCall) -> Call[Any]:
+            name, arguments = call[0], dict(call[1])
+            return await self.prepare_async(name, arguments.pop("text", None), arguments)
+
+        return in_order(calls, prepare, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))
+
+    def confirm(self, proposal: Proposal[Any], choice: int) -> Proposable:
+        """The decision that the person made, after the watchers have seen it."""
+        decision: Proposable = proposal.confirm(choice)
+        self._observers.confirmed(proposal, decision)
+        return decision
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
+    def _turn(self, request: _Request) -> Flow[Turn]:
+        page = request.arguments.get("page")
+        has_page = bool(page.strip() if isinstance(page, str) else page)
+        return self._built_in(request, TURN, TurnCase, has_page)
+
+    def _output(self, request: _Request, pins: Pins) -> Flow[Output]:
+        return self._built_in(request, OUTPUT, OutputCase, pins)
+
+    def _route(self, request: _Request, pins: Pins) -> Flow[Route]:
+        turn = yield from self._turn(request)
+        if turn.handling is Handling.REPLY:
+            return Route.of(turn, None)
+        request.started = perf_counter()
+        return Route.of(turn, (yield from self._output(request, pins)))
+
+    def _choice(self, request: _Request, taxonomy: "Taxonomy") -> Flow[Choice]:
+        from router.taxonomy.predict import ChoiceCase, narrowed
+
+        labels = narrowed(taxonomy, request.arguments.get("labels"))
+        return _watched(request, ChoiceCase(taxonomy, labels, request.message, request.exchange, self._instructions))
+
+    def _built_in(self, request: _Request, label_set: LabelSet, case: Callable[..., Case[D]], *rest: Any) -> Flow[D]:
+        given = (request.message, request.exchange, *rest)
+        learnt = self._learned_options.get(label_set)
+        second_try = partial(case, learnt, *given) if learnt else None
+        return _watched(request, case(self._case_options[label_set], *given), second_try)
+
+
+def _watched(request: _Request, case: Case[D], learnt: Callable[[], Case[D]] | None = None) -> Flow[D]:
+    decision = yield from decide(case, request.policy, request.started, learnt)
+    if request.observers:
+        request.observers.decided(case, request.policy, decision)
+    return decision
+
+
+def _taxonomy_apart(arguments: Mapping[str, Any]) -> tuple["Taxonomy", dict[str, Any]]:
+    from router.taxonomy.taxonomy import Taxonomy
+
+    rest = dict(arguments)
+    if not isinstance(taxonomy := rest.pop("taxonomy", None), Taxonomy):
+        raise InputError(f"choose takes a Taxonomy and then the text, not a {type(taxonomy).__name__} first")
+    return taxonomy, rest
+
+
+def _compile(rule: Rule) -> Cue:
+    """Check a caller's rule against the built-in labels."""
+    owners = {label: label_set for label_set in LABEL_SETS.values() for label in label_set.labels}
+    named = [label for label, value in rule.labels.items() if value is not None]
+    if not named or not owners.keys() >= set(named):
+        raise ConfigError(f"rule {rule.name!r} sets {', '.join(named) or 'no label'}; it can set {', '.join(owners)}")
+    cue = compile_rule(rule, lambda label, value: owners[label].parse(label, value))
+    reason = Pins(shape=cue.labels.get("shape"), content_mode=cue.labels.get("content_mode")).contradiction()
+    if len(implied_kinds(cue.labels)) > 1:
+        reason = "only an action has an action_type, and only a question is reposted"
+    if reason:
+        raise ConfigError(f"the labels of rule {rule.name!r} contradict each other: {reason}")
+    return cue
+
+
+def _rules_for(label_set: LabelSet, rules: Iterable[Cue]) -> list[Cue]:
+    """The rules that set any of these labels, less their other labels."""
+    return [
+        Cue(rule.name, rule.pattern, **own)
+        for rule in rules
+        if (own := {label: value for label, value in rule.labels.items() if label in label_set.labels})
+    ]

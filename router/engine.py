@@ -31,8 +31,7 @@ from router.text.content import Exchange, last_exchange
 from router.turn.decision import TURN, Turn
 from router.turn.labels import Handling, implied_kinds
 from router.turn.predict import TurnCase
-from router.watch.audit import Auditor
-from router.watch.observers import Callback, Observers
+from router.watch.observers import Auditor, Callback, Observers
 from router.watch.stats import Tally
 from router.watch.traffic import TrafficLog
 

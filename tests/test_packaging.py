@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 import zipfile
@@ -66,3 +67,19 @@ def test_imports_point_one_way():
                 if DEPTH[target] < DEPTH[own]:
                     upward.append(f"{file.relative_to(ROOT)} imports {node.module}")
     assert upward == []
+
+
+def test_no_folder_uses_the_underscore_names_of_another():
+    defined, used = {}, []
+    for file in (ROOT / "router").rglob("*.py"):
+        folder = file.relative_to(ROOT / "router").parent.parts[:1]
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("router."):
+                used += [(folder, file.name, alias.name) for alias in node.names]
+            elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Store):
+                used.append((folder, file.name, node.attr))
+            elif not isinstance(getattr(node, "ctx", None), ast.Load):
+                for name in ("name", "id", "attr"):
+                    defined.setdefault(getattr(node, name, None), set()).add(folder)
+    private = [(folder, file, name) for folder, file, name in used if re.fullmatch(r"_[^_]\w*", name)]
+    assert [(file, name) for folder, file, name in private if folder not in defined.get(name, [folder])] == []

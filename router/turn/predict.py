@@ -51,6 +51,8 @@ class Prediction:
 
 
 class TurnCase:
+    """One message on its way through the cascade, as a turn."""
+
     def __init__(self, options: CaseOptions, message: Message, exchange: Exchange, has_page: bool = False) -> None:
         self.options, self.message, self.exchange, self.has_page = options, message, exchange, has_page
         self.classifier = options.classifier_for(TURN)
@@ -108,11 +110,11 @@ class TurnCase:
         if "kind" in self.fixed:
             return Prediction(self.fixed["kind"], 1.0, Source.RULES, f"The rule {self.evidence[0].rule!r} matched.")
         if not message.whole.words and not message.material:
-            return no_evidence("The message holds no request.")
-        ruled = by_rule(self.analysis.conclusive, self.offer, self.exchange.assistant, self.classifier)
+            return _no_evidence("The message holds no request.")
+        ruled = _by_rule(self.analysis.conclusive, self.offer, self.exchange.assistant, self.classifier)
         if ruled and (ruled.confidence >= self.options.gate.turn or not ruled.trusted):
             return ruled
-        return better(ruled, by_classifier(message, self.analysis, self.odds["kind"], self.classifier))
+        return _better(ruled, _by_classifier(message, self.analysis, self.odds["kind"], self.classifier))
 
     def _evidence(self, kind: Kind) -> list[Evidence]:
         """The first hit of each rule that speaks of a label, and where material stood."""
@@ -164,7 +166,7 @@ class TurnCase:
         return decision.kind is Kind.ACTION
 
 
-def no_evidence(reasoning: str) -> Prediction:
+def _no_evidence(reasoning: str) -> Prediction:
     return Prediction(Kind.QUESTION, 1 / len(Kind), Source.DEFAULT, reasoning, trusted=False)
 
 
@@ -173,7 +175,7 @@ def ruled_kind(hit: Hit, offer: Offer | None) -> Kind:
     return Kind(offer.kind if offer and "kind" not in hit.cue.labels else hit.cue.labels["kind"])
 
 
-def by_rule(hit: Hit | None, offer: Offer | None, assistant: str, classifier: Classifier) -> Prediction | None:
+def _by_rule(hit: Hit | None, offer: Offer | None, assistant: str, classifier: Classifier) -> Prediction | None:
     """What a conclusive hit says, at its rule's measured precision."""
     if hit is None or (measured := classifier.calibration.precision.get(hit.cue.name)) is None:
         return None
@@ -191,7 +193,7 @@ def _may_accept(assent: Hit, assistant: str) -> bool:
     return assistant.endswith(("?", "？")) or not _GO_AHEAD.isdisjoint(assent.clause.words)
 
 
-def by_classifier(
+def _by_classifier(
     message: Message, analysis: Analysis, odds: Mapping[str, float], classifier: Classifier
 ) -> Prediction:
     """The likeliest kind, at its calibrated chance."""
@@ -199,7 +201,7 @@ def by_classifier(
     kind = Kind(max(odds, key=odds.__getitem__))
     top = odds[kind]
     if not message.material and not analysis.hits and _unknown(words, classifier):
-        return no_evidence("None of its words is known.")
+        return _no_evidence("None of its words is known.")
     if legible(words, analysis, classifier.model):
         return Prediction(kind, calibration.chance("kind", top), Source.CLASSIFIER, f"It reads as {READS_AS[kind]}.")
     reasoning = f"It may be {READS_AS[kind]}, but the local tiers read English only."
@@ -217,7 +219,7 @@ def _unknown(words: list[str], classifier: Classifier) -> bool:
     return not any(word in table.rows for word in words if not word.isupper() for table in tables)
 
 
-def better(ruled: Prediction | None, weighed: Prediction) -> Prediction:
+def _better(ruled: Prediction | None, weighed: Prediction) -> Prediction:
     """Below the gate a rule is only evidence, but it may still be the better guess."""
     if ruled and ruled.kind is not weighed.kind and ruled.confidence > weighed.confidence:
         return replace(ruled, source=Source.CLASSIFIER)

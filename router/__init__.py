@@ -10,7 +10,7 @@ from router.errors import ConfigError, FixtureMiss, InputError, RouterError
 from router.llm.config import LLM
 from router.output.catalog import Complexity, Intent, Shape
 from router.output.decision import Output
-from router.output.presets import PRESETS
+from router.output.pins import PRESETS
 from router.route import Route
 from router.taxonomy.decision import Choice
 from router.turn.decision import Turn

@@ -11,24 +11,54 @@ from router.output.pins import Pins
 from router.output.topic import read_topic
 from router.output.wording import description, label, promise
 
-_OFFERED_ALTERNATIVES = 3
+MAX_ALTERNATIVES = 3
 
 
 class CustomProperty(Frozen):
-    """An extra field that the prompt asks each entry to have."""
+    """An extra field that the prompt asks each entry to have.
+
+    Attributes:
+        name: The field's name, in lower case.
+        type: The kind of value that it holds.
+    """
 
     name: str
     type: Literal["text", "number", "money", "date", "choice"]
 
 
 class OutputAlternative(Frozen):
+    """Another valid reading of the prompt.
+
+    Attributes:
+        shape: Its shape.
+        content_mode: Its content mode.
+        confidence: The chance that it is the right one.
+    """
+
     shape: Shape
     content_mode: bool
     confidence: Probability
 
 
 class Output(Proposable, label_set=OUTPUT):
-    """What a generation engine should produce for a prompt."""
+    """What a generation engine should produce for a prompt.
+
+    Attributes:
+        intent: The domain.
+        shape: The structure of the result.
+        content_mode: True if the entries are the things that were asked for, and false if they are steps to take.
+        complexity: The scale of the result.
+        time_horizon_days: The span that the result is to cover, if the prompt states one.
+        item_count: The number of entries, if the prompt states one.
+        custom_properties: The extra fields that each entry should have.
+        title: A short name for the result, in the prompt's own words.
+        request: The sentence that asks, as typed and cut to 240 characters. Proposals are worded from it.
+        scheduler: How to place the shape's entries in time.
+        groups: What the shape's entries are grouped by.
+        corrections: What the matrix changed in the LLM's answer.
+        alternatives: Up to three other valid readings, best first.
+        pinned: The labels that the caller or the caller's rules fixed, and "shapes" if those were narrowed.
+    """
 
     intent: Intent
     shape: Shape
@@ -39,13 +69,11 @@ class Output(Proposable, label_set=OUTPUT):
     custom_properties: tuple[CustomProperty, ...]
     title: str
     request: str
-    """The sentence that asks, as typed and cut to 240 characters. Proposals are worded from it."""
     scheduler: Scheduler
     groups: str
     corrections: tuple[Correction, ...] = ()
     alternatives: tuple[OutputAlternative, ...] = ()
     pinned: tuple[str, ...] = ()
-    """The labels that the caller or the caller's rules fixed, and "shapes" if those were narrowed."""
 
     def _readings(self) -> list[Reading]:
         return [Reading(self.shape, self.content_mode), *(Reading(a.shape, a.content_mode) for a in self.alternatives)]
@@ -55,7 +83,7 @@ class Output(Proposable, label_set=OUTPUT):
 
     def _options(self) -> list[Option]:
         topic = read_topic(self.request, self.title)
-        own, *others = self._readings()[: 1 + _OFFERED_ALTERNATIVES]
+        own, *others = self._readings()[: 1 + MAX_ALTERNATIVES]
         return [
             Option(own._asdict(), {"shape_label": own.shape.label, "content_mode_label": promise(topic, own)}),
             *(Option(r._asdict(), {"label": label(topic, r), "description": description(r)}) for r in others),

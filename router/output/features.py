@@ -5,13 +5,14 @@ from itertools import pairwise
 
 from router.cascade.rules import Hit
 from router.classifier.model import Features
-from router.output.catalog import Shape
-from router.output.quantities import Quantity, item_count, time_horizon
+from router.output.catalog import CATALOG, Shape
+from router.output.extract.context import Quantity
+from router.output.extract.count import item_count
+from router.output.extract.horizon import time_horizon
 from router.output.request import BOUNDARY, DETERMINER, Request, find_request
-from router.output.rules.domains import DOMAIN_OF
+from router.output.rules import agree, request_hits
 from router.output.rules.exclusions import EXCLUSIONS
-from router.output.rules.reading import agree, request_hits
-from router.output.rules.vocabulary import WRITTEN_PIECES, is_plural
+from router.output.word_lists import WRITTEN_PIECES, is_plural, plural
 from router.text.clean import Message
 from router.text.word_lists import Words
 
@@ -19,10 +20,19 @@ from router.text.word_lists import Words
 FINDING = Words("recommend, find, what, what are, which, where, any, are there")
 FUNCTION_WORDS = Words(BOUNDARY, DETERMINER)
 _READING = Words("read, reading, listen")
+_DOMAIN_OF = {
+    form: f"domain {intent}"
+    for intent, record in sorted(CATALOG.intents.items())
+    for word in record.domain_words
+    for form in (word, plural(word))
+}
 
 
 @dataclass(slots=True)
 class Analysis:
+    """All that is read from a prompt before any pin or weight is applied."""
+
+    message: Message
     request: Request
     count: Quantity | None
     horizon: Quantity | None
@@ -38,6 +48,7 @@ class Analysis:
 
 
 def analyse(message: Message) -> Analysis:
+    """Parse the request, run the rules over it and list the features."""
     request, count, horizon = find_request(message), item_count(message), time_horizon(message)
     words, asking, phrase = message.whole.words, request.clause.words, request.phrase.words
     hits, exclusions = request_hits(request), EXCLUSIONS.scan(message.whole)
@@ -56,7 +67,7 @@ def analyse(message: Message) -> Analysis:
         and _READING.isdisjoint(asking)
     )
     meaning = {*words, *asking} - FUNCTION_WORDS
-    domains = [DOMAIN_OF[word] for word in meaning if word in DOMAIN_OF]
+    domains = [_DOMAIN_OF[word] for word in meaning if word in _DOMAIN_OF]
     domains += [f"result {intent}" for hit in hits if (intent := hit.cue.labels.get("intent"))]
     features = {
         "rules": {*names, *[hit.cue.name for hit in exclusions], "shapes " + " ".join(sorted(shapes))},
@@ -67,6 +78,7 @@ def analyse(message: Message) -> Analysis:
         "phrase meaning": phrase[-2:],
     }
     return Analysis(
+        message,
         request,
         count,
         horizon,

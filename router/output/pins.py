@@ -1,22 +1,51 @@
-"""What the caller fixed about an output."""
+"""What the caller can fix about an output: its labels, or an entry of the "Output as" selector."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from router.cascade.decision import Frozen
 from router.cascade.label_set import one_of
 from router.errors import InputError
-from router.output.catalog import Complexity, Intent, Shape
+from router.output.catalog import CATALOG, Complexity, Intent, Shape
 from router.output.label_set import OUTPUT
-from router.output.presets import PRESETS
 
-SELECTOR: dict[str, tuple[Shape | None, bool | None]] = {
-    **{preset.value: (preset.shape, preset.content_mode) for preset in PRESETS},
-    "checklist": (Shape.CHECKLIST, None),
-    "project": (Shape.PROJECT, None),
-}
+
+class Preset(Frozen):
+    """An entry of an "Output as" selector.
+
+    Attributes:
+        value: What to pass as `output_as`.
+        label: What to show the person.
+        shape: The shape that it pins, or None.
+        content_mode: The content mode that it pins, or None.
+    """
+
+    value: str
+    label: str
+    shape: Shape | None
+    content_mode: bool | None
+
+
+def _presets() -> Iterator[Preset]:
+    # Unvalidated, so that importing the package builds no validator.
+    preset = Preset.model_construct
+    yield preset(value="auto", label="Auto", shape=None, content_mode=None)
+    for own, shape in sorted((record.preset, shape) for shape, record in CATALOG.shapes.items() if record.preset):
+        yield preset(value=own.value, label=own.label, shape=shape, content_mode=own.content_mode)
+    for shape, record in CATALOG.shapes.items():
+        if not record.preset:
+            yield preset(value=shape.value, label=record.label, shape=shape, content_mode=None)
+
+
+PRESETS = tuple(_presets())
+SELECTOR = {preset.value: (preset.shape, preset.content_mode) for preset in PRESETS}
+"""What each value of `output_as` pins. A shape's name pins the shape alone, unless a preset has that value."""
+SELECTOR |= {shape.value: (shape, None) for shape in sorted(CATALOG.shapes) if shape not in SELECTOR}
 
 
 class Pins(NamedTuple):
+    """The labels that the caller fixed, and the shapes that its engine can render."""
+
     intent: Intent | None = None
     shape: Shape | None = None
     content_mode: bool | None = None
@@ -30,8 +59,10 @@ class Pins(NamedTuple):
         if self.shape and self.shapes and self.shape not in self.shapes:
             return f"shape {self.shape.value!r} is not among shapes ({', '.join(self.shapes)})"
         possible = [self.shape] if self.shape else self.shapes
-        if self.content_mode and possible and not any(shape.holds_items for shape in possible):
-            return f"content_mode cannot be true: it is always false for {', '.join(possible)}"
+        mode = self.content_mode
+        if mode is not None and possible and not any(mode in CATALOG.shapes[shape].content_modes for shape in possible):
+            wanted, forced = ("true", "false") if mode else ("false", "true")
+            return f"content_mode cannot be {wanted}: it is always {forced} for {', '.join(possible)}"
         return None
 
 

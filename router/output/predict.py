@@ -1,45 +1,296 @@
-"""One prompt on its way through the cascade: the caller's rules, the gate and the question for the LLM."""
+"""Decide an output: weigh the pins, the rules and the classifier, and take in the LLM's answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 
-from router.cascade.decision import Evidence
+from router.cascade.decision import Evidence, Source
 from router.cascade.flow import CaseOptions
 from router.cascade.gate import passes
 from router.cascade.question import Question, question
-from router.cascade.rules import Cue, first_match
-from router.output.answer import answered
-from router.output.assembly import alternatives, assemble
-from router.output.catalog import READINGS, Complexity, Intent, Shape
-from router.output.decision import Output
-from router.output.features import analyse
-from router.output.finding import Finding
-from router.output.label_set import OUTPUT
-from router.output.matrix import open_readings
+from router.cascade.rules import Cue, evidence, first_match, settling
+from router.classifier.calibration import Classifier, share_out
+from router.output.catalog import CATALOG, READINGS, Complexity, Intent, Reading, Shape
+from router.output.decision import MAX_ALTERNATIVES, Output, OutputAlternative
+from router.output.extract.properties import custom_properties
+from router.output.extract.title import sentence, title
+from router.output.features import Analysis, analyse
+from router.output.label_set import OUTPUT, OutputAnswer, ShapeAnswer, system_prompt
+from router.output.matrix import Correction, open_readings, repair, valid_readings
 from router.output.pins import Pins
-from router.output.schema import OutputAnswer, ShapeAnswer, system_prompt
-from router.output.weighing import Weighing, class_name
 from router.text.clean import Message
 from router.text.content import Exchange
+from router.text.language import readable
 
+ITEMS = Reading(Shape.CHECKLIST, True)
+PLAN = Reading(Shape.PROJECT, False)
+CALENDAR = Reading(Shape.CALENDAR, True)
+
+CLASS_NAMES = {reading: f"{reading.shape} {'items' if reading.content_mode else 'steps'}" for reading in READINGS}
+"""What the weights call each reading."""
 HEADS: dict[str, Sequence[str]] = {
-    "reading": [class_name(reading) for reading in READINGS],
-    "intent": tuple(Intent),
-    "complexity": tuple(Complexity),
+    "reading": list(CLASS_NAMES.values()),
+    "intent": tuple(CATALOG.intents),
+    "complexity": tuple(CATALOG.complexities),
 }
+
+# Pieces to be written can also be planned or dated, which these intents allow.
+_PUBLISHING = tuple(intent for intent in CATALOG.intents if CALENDAR in valid_readings(intent))
+_SHORT_PROMPT = 12
+# Below this, with no rule behind it, the classifier's best reading is no evidence of a shape.
+_FAINT = 0.25
+# A rule whose answer the classifier thinks less likely than not is right only about half the time.
+_CONTRADICTED = 0.5
+_NEVER_ZERO = 1e-12
+# A routine of steps beside a routine of items is little choice for a person. A to-do list beside a list is one.
+_SAME_SHAPE = 0.25
+# From this many days on. Several workstreams or teams can make a short span one size larger.
+_BY_DAYS = {
+    365: (Complexity.MASSIVE,),
+    60: (Complexity.COMPLEX, Complexity.MASSIVE),
+    8: (Complexity.MEDIUM, Complexity.COMPLEX),
+    0: (Complexity.SIMPLE, Complexity.MEDIUM),
+}
+_ONE_SITTING, _PAST_ONE_SITTING = 15, 25
+
+
+@dataclass(slots=True)
+class Prediction:
+    """What a tier concluded, before the gate."""
+
+    intent: Intent
+    reading: Reading
+    confidence: float
+    source: Source
+    reasoning: str
+    trusted: bool = True
+    """False where no confidence should let it through the gate."""
+    second: Reading | None = None
+    """Another reading that stands, which makes the decision ambiguous."""
+    complexity: Complexity = Complexity.SIMPLE
+    corrections: tuple[Correction, ...] = ()
+    scores: dict[str, float] = field(default_factory=dict)
+
+
+class Odds:
+    """The classifier's probabilities for one prompt, under the caller's pins."""
+
+    def __init__(self, classifier: Classifier, analysis: Analysis, pins: Pins) -> None:
+        self.model, self.calibration, self.analysis, self.pins = (
+            classifier.model,
+            classifier.calibration,
+            analysis,
+            pins,
+        )
+        heads = self.model.predict(analysis.features)
+        # A label that the weights were not trained on is possible, but never likely.
+        self.readings = {reading: heads["reading"].get(name, _NEVER_ZERO) for reading, name in CLASS_NAMES.items()}
+        for reading in READINGS if analysis.excluded else ():
+            if reading.shape in analysis.excluded:
+                self.readings[reading] *= _NEVER_ZERO
+        intents = _PUBLISHING if analysis.counted_pieces else CATALOG.intents
+        self.intents = {pins.intent: 1.0} if pins.intent else {i: heads["intent"].get(i, _NEVER_ZERO) for i in intents}
+        self.complexities = heads["complexity"]
+
+    def legible(self) -> bool:
+        """Whether the prompt is in words that the weights know."""
+        words = self.analysis.message.whole.words
+        return bool(words) and readable(words, self.model.tables["meaning"].rows)
+
+    def likeliest(self, readings: Mapping[Reading, float]) -> tuple[Intent, Reading]:
+        """The most probable valid combination."""
+        best, chosen = -1.0, (Intent.PERSONAL, ITEMS)
+        ceiling = max(readings.values())
+        for intent in sorted(self.intents, key=self.intents.__getitem__, reverse=True):
+            if (odds := self.intents[intent]) * ceiling <= best:
+                break
+            for reading in valid_readings(intent, self.pins):
+                if (joint := odds * readings.get(reading, 0.0)) > best:
+                    best, chosen = joint, (intent, reading)
+        return chosen
+
+    def share(self, reading: Reading) -> float:
+        """A reading's probability among those that the caller leaves open.
+
+        A pinned intent closes none here: a prompt that asks for a shape outside its row should be unsure.
+        """
+        return self.readings[reading] / (sum(map(self.readings.__getitem__, open_readings(self.pins))) or 1.0)
+
+    def complexity(self, reading: Reading) -> tuple[Complexity, float]:
+        """The likeliest complexity that fits the reading, and the chance that it is right."""
+        if self.pins.complexity:
+            return self.pins.complexity, 1.0
+        stated = stated_complexities(reading, self.analysis)
+        best = max(stated or CATALOG.complexities, key=self.complexities.__getitem__)
+        curve = "stated complexity" if stated else "complexity"
+        return best, self.calibration.chance(curve, self.complexities[best])
+
+    def scores(self, found: Prediction) -> dict[str, float]:
+        """Each half of the reading is right when the whole is, and in some of the other cases."""
+        shape, mode = found.reading
+        same_shape = same_mode = total = 0.0
+        for reading in valid_readings(found.intent, self.pins):
+            odds = self.readings[reading]
+            if reading.shape is not shape:
+                total += odds
+                if reading.content_mode is mode:
+                    same_mode += odds
+            elif reading.content_mode is not mode:
+                total += odds
+                same_shape += odds
+        doubt = (1 - found.confidence) / (total or 1.0)
+        return {
+            "shape": 1.0 if self.pins.shape else round(found.confidence + doubt * same_shape, 4),
+            "content_mode": round(found.confidence + doubt * same_mode, 4) if self.pins.content_mode is None else 1.0,
+        }
+
+
+def predict(odds: Odds, rule_bar: float, callers_rule: str | None) -> Prediction:
+    """The best local answer. `callers_rule` names the caller's rule that fixed part of the reading, if any."""
+    pins, found = odds.pins, _by_pins(odds) or _by_rules(odds, rule_bar) or _by_classifier(odds)
+    if found.source is not Source.DEFAULT or (pins.shape and not odds.analysis.message.empty):
+        if callers_rule:
+            found.source, found.reasoning = Source.RULES, f"The rule {callers_rule!r} matched."
+        elif pins.shape:
+            found.source, found.reasoning = Source.PINNED, f"The caller asked for the shape {pins.shape}."
+    found.scores = odds.scores(found)
+    found.scores["intent"] = 1.0 if pins.intent else odds.calibration.chance("intent", odds.intents[found.intent])
+    found.complexity, found.scores["complexity"] = odds.complexity(found.reading)
+    return found
+
+
+def _by_pins(odds: Odds) -> Prediction | None:
+    if len(left := open_readings(odds.pins)) > 1:
+        return None
+    intent, reading = odds.likeliest({left[0]: 1.0})
+    return Prediction(intent, reading, 1.0, Source.PINNED, f"The caller asked for {_described(reading)}.")
+
+
+def _by_rules(odds: Odds, rule_bar: float) -> Prediction | None:
+    if odds.analysis.two_readings:
+        intent, _ = odds.likeliest({ITEMS: 1.0})
+        if {ITEMS, PLAN} <= set(valid_readings(intent, odds.pins)):
+            reasoning = "It may want the pieces themselves or a plan to make them."
+            return Prediction(intent, ITEMS, 0.5, Source.RULES, reasoning, trusted=False, second=PLAN)
+    if not (settled := settling(odds.analysis.conclusive, odds.calibration.precision, rule_bar)):
+        return None
+    cue, precision = settled[0].cue, settled[1]
+    shape, mode = cue.labels["shape"], cue.labels.get("content_mode")
+    meant = {
+        reading: max(odds.readings[reading], _NEVER_ZERO)
+        for reading in open_readings(Pins(shape=shape, content_mode=mode))
+    }
+    intent, reading = odds.likeliest(meant)
+    if reading not in meant or not odds.legible() or sum(map(odds.share, meant)) < _CONTRADICTED:
+        return None
+    return Prediction(intent, reading, precision, Source.RULES, f"The {cue.name} rule finds {_described(reading)}.")
+
+
+def _by_classifier(odds: Odds) -> Prediction:
+    intent, reading = odds.likeliest(odds.readings)
+    share, legible = odds.share(reading), odds.legible()
+    chance, seen = odds.calibration.chance, odds.model.tables["words"].rows
+    if not (legible or any(word in seen for word in odds.analysis.message.whole.words)):
+        return _by_default(odds)
+    if share < _FAINT and not odds.analysis.hits:
+        return _by_default(odds)
+    if legible:
+        reasoning = f"It asks for {_described(reading)}."
+        return Prediction(intent, reading, chance("reading", share), Source.CLASSIFIER, reasoning)
+    reasoning = f"It may want {_described(reading)}, but the local tiers read English only."
+    return Prediction(intent, reading, chance("unreadable", share), Source.CLASSIFIER, reasoning, trusted=False)
+
+
+def _by_default(odds: Odds) -> Prediction:
+    intent = max(odds.intents, key=odds.intents.__getitem__)
+    shape = intent.default_shape
+    short = len(odds.analysis.message.whole.words) < _SHORT_PROMPT
+    if shape is Shape.PROJECT and short and odds.complexity(PLAN)[0] is Complexity.SIMPLE:
+        shape = Shape.CHECKLIST
+    reading, _ = repair(intent, Reading(shape, shape.holds_items and shape is not Shape.PROJECT), odds.pins)
+    if reading.shape in odds.analysis.excluded:
+        intent, reading = odds.likeliest(odds.readings)
+    confidence = odds.calibration.chance("unreadable", odds.share(reading))
+    reasoning = f"Nothing points to a shape, so this is the default for the intent {intent}."
+    return Prediction(intent, reading, confidence, Source.DEFAULT, reasoning, trusted=False)
+
+
+def _by_llm(guess: Output, answer: ShapeAnswer | OutputAnswer, pins: Pins, reliability: float) -> Prediction:
+    """The LLM's answer, taken through the pins and the matrix."""
+    whole = answer if isinstance(answer, OutputAnswer) else guess
+    intent = pins.intent or whole.intent
+    reading, corrections = repair(intent, Reading(answer.shape, answer.content_mode), pins)
+    if len(open_readings(pins)) == 1:
+        found = Prediction(intent, reading, 1.0, guess.source, guess.reasoning)
+    else:
+        found = Prediction(intent, reading, reliability, Source.LLM, f"The LLM reads it as {_described(reading)}.")
+
+    seconds = []
+    if answer.second_shape:
+        mode = answer.content_mode if answer.second_content_mode is None else answer.second_content_mode
+        seconds.append(repair(intent, Reading(answer.second_shape, mode), pins)[0])
+    # Picking one of two readings that a rule found does not make the other go away.
+    if guess.ambiguous:
+        seconds += [second for second in (ITEMS, PLAN) if second in valid_readings(intent, pins)]
+    found.second = next((second for second in seconds if second != reading), None)
+    found.complexity = pins.complexity or whole.complexity
+    found.corrections = corrections
+    for label in guess.scores:
+        chance = found.confidence if label in Reading._fields else reliability
+        found.scores[label] = chance if getattr(pins, label) is None else 1.0
+    return found
+
+
+def stated_complexities(reading: Reading, analysis: Analysis) -> tuple[Complexity, ...]:
+    """The complexities that fit the prompt's span or count; none if it states neither in a way that limits them."""
+    count, horizon = analysis.count, analysis.horizon
+    if horizon and CATALOG.shapes[reading.shape].spans_time:
+        return next(sizes for days, sizes in _BY_DAYS.items() if horizon.value >= days)
+    if count and count.value >= _PAST_ONE_SITTING:
+        return (Complexity.MEDIUM, Complexity.COMPLEX, Complexity.MASSIVE)
+    return (Complexity.SIMPLE,) if count and count.value <= _ONE_SITTING and reading == ITEMS else ()
+
+
+def _alternatives(found: Prediction, odds: Odds) -> tuple[OutputAlternative, ...]:
+    """The second reading, the other ways to read counted pieces, then the likeliest of the rest."""
+    analysis = odds.analysis
+    worth = {reading: odds.readings[reading] for reading in valid_readings(found.intent, odds.pins)}
+    del worth[found.reading]
+    shape, mode = found.reading
+    if shape is not Shape.CHECKLIST and (twin := Reading(shape, not mode)) in worth:
+        worth[twin] *= _SAME_SHAPE
+    ranked = sorted(worth, key=worth.__getitem__, reverse=True)
+    odds_in_order = [worth[reading] for reading in ranked[: 2 * MAX_ALTERNATIVES]]
+    shares = share_out(found.confidence, [*odds_in_order[:MAX_ALTERNATIVES], sum(odds_in_order[MAX_ALTERNATIVES:])])
+    if found.second or analysis.counted_pieces:
+        pieces = [r for r in (ITEMS, PLAN, CALENDAR) if analysis.counted_pieces and r.shape not in analysis.excluded]
+        ranked = [reading for reading in dict.fromkeys([found.second, *pieces, *ranked]) if reading in worth]
+    return tuple(
+        OutputAlternative(shape=shape, content_mode=mode, confidence=share)
+        for (shape, mode), share in zip(ranked[:MAX_ALTERNATIVES], shares, strict=False)
+    )
+
+
+@cache
+def _described(reading: Reading) -> str:
+    shape, mode = reading
+    entries = (" of items" if mode else " of steps") if CATALOG.shapes[shape].content_mode is None else ""
+    return f"{'an' if shape[0] in 'aeiou' else 'a'} {shape}{entries}"
 
 
 class OutputCase:
+    """One prompt on its way through the cascade."""
+
     def __init__(self, options: CaseOptions, message: Message, exchange: Exchange, pins: Pins) -> None:
         self.options, self.message, self.exchange = options, message, exchange
-        self.classifier = options.classifier_for(OUTPUT)
         self.analysis = analyse(message)
         self.pins, self.matched = _with_rule(pins, options.rules, message)
         self.fixed_by_rule = (self.pins.shape, self.pins.content_mode) != (pins.shape, pins.content_mode)
-        self.weighing = Weighing(self.classifier, message, self.analysis, self.pins)
+        self.odds = Odds(options.classifier_for(OUTPUT), self.analysis, self.pins)
 
     def guess(self) -> Output:
         callers_rule = self.matched.rule if self.matched and self.fixed_by_rule else None
-        return self._decision(self.weighing.finding(self.options.gate.output, callers_rule), final=self._settled())
+        return self._decision(predict(self.odds, self.options.gate.output, callers_rule), final=self._settled())
 
     def question(self) -> Question | None:
         pins = self.pins
@@ -54,7 +305,7 @@ class OutputCase:
         )
 
     def accept(self, guess: Output, answer: ShapeAnswer | OutputAnswer, reliability: float) -> Output:
-        return self._decision(answered(guess, answer, self.pins, reliability), final=True)
+        return self._decision(_by_llm(guess, answer, self.pins, reliability), final=True)
 
     def starts_work(self, decision: Output) -> bool:
         return True
@@ -63,14 +314,39 @@ class OutputCase:
         """The caller left one reading open."""
         return len(open_readings(self.pins)) == 1
 
-    def _decision(self, found: Finding, *, final: bool) -> Output:
-        others = alternatives(found, self.weighing.readings, self.analysis, self.pins)
-        confident = final or self._passes(found, others[0].confidence if others else 0)
-        return assemble(
-            found, others, self.message, self.analysis, self.pins, callers_hit=self.matched, confident=confident
+    def _decision(self, found: Prediction, *, final: bool) -> Output:
+        message, analysis, others = self.message, self.analysis, _alternatives(found, self.odds)
+        hits = [self.matched] if self.matched else []
+        hits += [hit.evidence(message) for hit in analysis.hits]
+        for name, quantity in (("item-count", analysis.count), ("time-horizon", analysis.horizon)):
+            if quantity:
+                hits.append(evidence(name, message, *message.locate(quantity.start, quantity.end)))
+        shape, mode = found.reading
+        return Output(
+            intent=found.intent,
+            shape=shape,
+            content_mode=mode,
+            complexity=found.complexity,
+            time_horizon_days=analysis.horizon.value if analysis.horizon else None,
+            item_count=analysis.count.value if analysis.count else None,
+            custom_properties=custom_properties(message),
+            title=title(message, analysis.request),
+            request=sentence(message, analysis.request),
+            scheduler=shape.scheduler,
+            groups=shape.groups,
+            corrections=found.corrections,
+            alternatives=others,
+            pinned=self.pins.names(),
+            confidence=found.confidence,
+            scores=found.scores,
+            confident=final or self._passes(found, others[0].confidence if others else 0),
+            ambiguous=found.second is not None,
+            source=found.source,
+            reasoning=found.reasoning,
+            evidence=tuple(hits),
         )
 
-    def _passes(self, found: Finding, runner_up: float) -> bool:
+    def _passes(self, found: Prediction, runner_up: float) -> bool:
         gate = self.options.gate
         return (
             found.trusted

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from router.output.spans import PLAN
+from router.output.word_lists import PLAN
 from router.text.clean import Message
 from router.text.word_lists import Words
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from router.output.rules.vocabulary import HOW, PLURAL_RESULTS, RESULTS
+from router.output.word_lists import HOW, PLURAL_RESULTS, RESULTS
 from router.text.clauses import Clause, joined, split
 from router.text.clean import Message
 from router.text.word_lists import Words

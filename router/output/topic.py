@@ -7,6 +7,7 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
+from router.output.extract.title import capitalised
 from router.output.prose import PROSE
 from router.output.subject import (
     ARTICLE,
@@ -21,7 +22,6 @@ from router.output.subject import (
     phrase,
     phrase_end,
 )
-from router.output.title import capitalised
 from router.text.clauses import Clause
 from router.text.clean import clean
 from router.text.numbers import NUMBER_WORDS

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no
 from router.cascade.flow import Ask, Escalate
 from router.errors import InputError
 from router.output.catalog import Complexity, Intent, Shape
-from router.output.presets import PRESETS
+from router.output.pins import PRESETS
 from router.text.content import MAX_CHARACTERS
 
 MAX_DEADLINE_SECONDS = 300

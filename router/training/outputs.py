@@ -9,16 +9,14 @@ from router.cascade.gate import Gate
 from router.classifier.calibration import Calibration, Classifier
 from router.classifier.fit import Channel, Example, fit
 from router.classifier.model import Model
-from router.output.catalog import READINGS, Reading, Shape
+from router.output.catalog import CATALOG, READINGS, Reading, Shape
 from router.output.decision import Output
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
 from router.output.pins import Pins
-from router.output.predict import HEADS, OutputCase
-from router.output.rules.reading import TABLES
-from router.output.rules.vocabulary import is_plural
-from router.output.scale import ANY_SCALE, fitting
-from router.output.weighing import class_name
+from router.output.predict import CLASS_NAMES, HEADS, OutputCase, stated_complexities
+from router.output.rules import TABLES
+from router.output.word_lists import is_plural
 from router.text.language import readable
 from router.training import measure
 from router.training.corpus import Row, read_rows
@@ -28,7 +26,6 @@ FOLDER = OUTPUT.folder
 SET, CORPUS = "output", "prompts"
 RULES = TABLES
 PROMISE = 0.95
-_USUALLY_ITEMS = (Shape.ITINERARY, Shape.ROUTINE, Shape.CALENDAR, Shape.SCHEDULE)
 _DIMENSIONS = 384
 # The real rows are few, and the rules were written with some of them in view, so they flatter a low gate.
 _LOWEST_GATE = PROMISE
@@ -40,7 +37,7 @@ def examples(rows: Sequence[Row]) -> list[Example]:
     for row in rows:
         readings = (_reading(Shape(shape), row.expect["content_mode"]) for shape in row.expect["shape"])
         answers = {
-            "reading": [class_name(reading) for reading in readings if reading in READINGS],
+            "reading": [CLASS_NAMES[reading] for reading in readings if reading in READINGS],
             "intent": row.expect["intent"],
             "complexity": row.expect["complexity"],
         }
@@ -50,8 +47,8 @@ def examples(rows: Sequence[Row]) -> list[Example]:
 
 def _reading(shape: Shape, modes: Sequence[bool]) -> Reading:
     """Where either mode would do, teach the shape's usual one: a doubt between two right answers helps nobody."""
-    usual = modes[0] if shape is Shape.CHECKLIST else shape in _USUALLY_ITEMS
-    return Reading(shape, usual if usual in modes else modes[0])
+    usual = CATALOG.shapes[shape].usually_items
+    return Reading(shape, usual if usual is not None and usual in modes else modes[0])
 
 
 def train(taught: Sequence[Example]) -> Model:
@@ -103,7 +100,7 @@ def _outcomes(model: Model, rows: Sequence[Row]) -> dict[str, list[tuple[float, 
             outcomes["intent"].append((output.scores["intent"], output.intent in row.expect["intent"]))
         if "complexity" in row.expect:
             analysis, right = analyse(row.message), output.complexity in row.expect["complexity"]
-            free = fitting(Reading(output.shape, output.content_mode), analysis.count, analysis.horizon) is ANY_SCALE
+            free = not stated_complexities(Reading(output.shape, output.content_mode), analysis)
             outcomes["complexity" if free else "stated complexity"].append((output.scores["complexity"], right))
     return outcomes
 

@@ -1,7 +1,7 @@
 import pytest
 
 from router import Router
-from router.output.properties import FIELD_RULES, fields
+from router.output.extract.properties import FIELD_RULES, fields
 from router.text.clean import clean
 
 router = Router()

@@ -1,13 +1,13 @@
 import pytest
 
 from router import Router
-from router.output import counts, quantities, spans
+from router.output.extract import count, horizon
 from router.text.clean import clean
 
 router = Router()
 EXAMPLES = [
     pytest.param(find, rule, example, id=f"{rule.name}: {example}")
-    for module, find in ((counts, quantities.counts), (spans, quantities.spans))
+    for module, find in ((count, count.counts), (horizon, horizon.spans))
     for table, rules in vars(module).items()
     if table.endswith("_RULES")
     for rule in rules

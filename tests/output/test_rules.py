@@ -7,7 +7,7 @@ import pytest
 
 from router import Router, Shape
 from router.output.request import find_request
-from router.output.rules.reading import TABLES
+from router.output.rules import TABLES
 from router.text.clean import clean
 
 CUES = [cue for table in TABLES for cue in table.cues]

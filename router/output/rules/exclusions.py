@@ -1,7 +1,7 @@
 """A shape that the person rules out: "not a checklist". These rules read the whole prompt."""
 
 from router.cascade.rules import Cue, CueTable
-from router.output.catalog import Shape
+from router.output.catalog import CATALOG
 from router.text.word_lists import Words
 
 REFUSING = Words("""
@@ -9,15 +9,6 @@ REFUSING = Words("""
     do not, do not want, do not need, instead of, rather than, forget, not looking for, not asking for,
     no need for, not after
 """)
-_NAMES = {
-    **{shape: Words(shape) for shape in Shape},
-    Shape.PROJECT: Words("plan, project, project plan, action plan, steps, roadmap"),
-    Shape.CHECKLIST: Words("checklist, list, bullet points, bullets, bulleted list"),
-    Shape.COMPARISON: Words("comparison, compare, pros and cons"),
-    Shape.CURRICULUM: Words("curriculum, course, syllabus"),
-    Shape.SCHEDULE: Words("schedule, agenda, timetable"),
-    Shape.DOCUMENT: Words("document, essay, prose, write up"),
-}
 _FILLER = Words("a, an, the, any, another, full, whole, detailed, long, day by day, step by step")
 # The kind of a shape does not bring it back: "no content calendar".
 _KIND = Words("content, posting, editorial, marketing, daily, weekly, monthly, study, travel, meal, workout, formal")
@@ -32,6 +23,7 @@ EXCLUSIONS = CueTable(
             hits=[f"i don't want a {min(names)}", f"no weekly {min(names)}", f"without dates or a {min(names)}"],
             misses=[f"i want a {min(names)}"],
         )
-        for shape, names in _NAMES.items()
+        for shape, record in CATALOG.shapes.items()
+        for names in [Words(shape, record.ruled_out_by)]
     )
 )

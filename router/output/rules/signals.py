@@ -5,7 +5,7 @@ A `topical` cue makes the noun after its verb a topic: "compare budget trackers"
 """
 
 from router.cascade.rules import Cue, CueTable
-from router.output.rules.vocabulary import HOW, MAILS, SOCIAL_POSTS, WRITTEN_PIECES
+from router.output.word_lists import HOW, MAILS, SOCIAL_POSTS, WRITTEN_PIECES
 from router.text.word_lists import Words
 
 ITEM_VERB = Words("give me, list, suggest, brainstorm, recommend, what are some, come up with, name, think of")

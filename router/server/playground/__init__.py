@@ -11,7 +11,7 @@ from typing import NamedTuple
 from router.api import Router
 from router.cascade.gate import NEAR_TIE
 from router.output.catalog import Complexity, Intent, Shape
-from router.output.presets import PRESETS
+from router.output.pins import PRESETS
 
 
 class Page(NamedTuple):

@@ -1,15 +1,19 @@
 """Rules that judge a number or a span of time by the words on either side of it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from router.text.clauses import Clause
 from router.text.clean import Message
 
 _REACH = 8
+# A prompt that is all numbers costs no more than this many looks.
+_MAX_CANDIDATES = 24
 
 
 class Strength(IntEnum):
@@ -46,6 +50,26 @@ class Context:
         return re.compile(self.after)
 
 
+class Quantity(NamedTuple):
+    """A value, and its span in the message's request."""
+
+    value: int
+    start: int
+    end: int
+
+    @classmethod
+    def at(cls, value: float, clause: Clause, first: int, end: int) -> "Quantity":
+        tokens = clause.tokens[first:end]
+        return cls(round(value), tokens[0].start(), tokens[-1].end())
+
+
+class Candidate(NamedTuple):
+    """A number or a stretch of time, with the rule that judged it."""
+
+    rule: Context
+    quantity: Quantity
+
+
 def judge(rules: Sequence[Context], message: Message, clause: Clause, first: int, end: int) -> Context | None:
     """The first rule that fits `clause.words[first:end]`."""
     words = clause.words
@@ -61,3 +85,14 @@ def judge(rules: Sequence[Context], message: Message, clause: Clause, first: int
         ):
             return rule
     return None
+
+
+def strongest(candidates: Iterator[Candidate]) -> Candidate | None:
+    """The first of the candidates with the strongest rule."""
+    best, strength = None, Strength.NEVER
+    for candidate in islice(candidates, _MAX_CANDIDATES):
+        if candidate.rule.strength > strength:
+            best, strength = candidate, candidate.rule.strength
+            if strength is Strength.STRONG:
+                break
+    return best

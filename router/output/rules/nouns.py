@@ -1,9 +1,15 @@
-"""Things that people ask for by the list. These rules read the request up to its head noun."""
+"""Rules on the noun that names the result. They read the request up to that noun, and so never its topic."""
 
 from router.cascade.rules import Cue, CueTable
-from router.output.rules.vocabulary import END, IRREGULAR_PLURALS, ITEM_NOUNS, STEP_NOUNS
+from router.output.catalog import CATALOG
+from router.output.word_lists import IRREGULAR_PLURALS, ITEM_NOUNS, LONG_WORKS, SOFTWARE, STEP_NOUNS
 from router.text.word_lists import Words
 
+END = r"(?: \?)?$"
+"""Closes a pattern on the head noun, which is the last word of the phrase."""
+
+AUTHORING = Words("write, draft, finish, publish, create, produce, record, make, plan, outline")
+DEVELOPING = Words("build, develop, code, create, make, design, launch, ship, set up, implement")
 AMOUNT = Words("""
     NUM, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen, fifteen,
     sixteen, seventeen, eighteen, nineteen, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety, hundred,
@@ -28,6 +34,60 @@ _INTENT_OF = {
     **dict.fromkeys(("written-pieces", "titles"), "create"),
     "sights": "travel",
 }
+
+_ORDER = [
+    "itinerary",
+    "calendar",
+    "routine",
+    "curriculum",
+    "schedule",
+    "budget",
+    "comparison",
+    "tracker",
+    "checklist",
+    "document",
+    "project",
+]
+_SHAPES = sorted(CATALOG.shapes.items(), key=lambda item: _ORDER.index(item[0]))
+
+NAMED_SHAPES = CueTable(
+    *(
+        Cue(
+            f"{'names' if firm else 'suggests'}-{shape}",
+            rf"\b{names}{END}",
+            needs={name.rpartition(" ")[2] for name in names},
+            shape=shape,
+            decisive=firm,
+            hits=[f"make a short {min(names)} for me"],
+            misses=[f"ideas about my {min(names)}"],
+        )
+        for firm in (True, False)
+        for shape, record in _SHAPES
+        if (names := record.names if firm else record.loose_names)
+    ),
+    Cue(
+        "long-work",
+        rf"^{AUTHORING} .*\b{LONG_WORKS}{END}",
+        needs=LONG_WORKS,
+        shape="project",
+        content_mode=False,
+        intent="create",
+        decisive=True,
+        hits=["help me write a cookbook"],
+        misses=["recommend a novel", "write a book review"],
+    ),
+    Cue(
+        "software",
+        rf"^{DEVELOPING} .*\b{SOFTWARE}{END}",
+        needs=SOFTWARE,
+        shape="project",
+        content_mode=False,
+        intent="build",
+        decisive=True,
+        hits=["build a calendar app"],
+        misses=["suggest a calendar app"],
+    ),
+)
 
 COUNTED = CueTable(
     Cue(

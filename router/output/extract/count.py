@@ -1,6 +1,12 @@
-"""Which number is the count of entries. The first rule that fits decides, and with none it is no count."""
+"""The number of entries that a prompt asks for. The first rule that fits a number decides whether it is that."""
 
-from router.output.contexts import Context, Strength
+from collections.abc import Iterator
+
+from router.output.extract.context import Candidate, Context, Quantity, Strength, judge, strongest
+from router.output.prose import wants_prose
+from router.text.clauses import Clause
+from router.text.clean import Message
+from router.text.numbers import NUMBER_WORDS, numbers
 from router.text.word_lists import Words
 
 LISTING = Words("""
@@ -8,7 +14,7 @@ LISTING = Words("""
     come up with, think of, think up, dream up, make up, invent, tell, show, find, offer, rank, enumerate, select,
     choose, highlight, mention, curate, compile, shortlist, state, cite, supply, throw, hit me with, rattle off
 """)
-MAKING = Words("""
+REQUESTING = Words("""
     write, draft, compose, create, make, produce, prepare, craft, design, develop, devise, outline, describe,
     explain, discuss, plan, put together, draw up, formulate, construct, need, want, would like, i'd like,
     we'd like, looking for, send, get me, can i get, can i have, could i get, could i have, what are, what're,
@@ -136,7 +142,7 @@ COUNT_RULES = (
         "to-be-made",
         Strength.STRONG,
         ["Write 10 blogs on AI safety", "what are five to seven good hikes"],
-        rf"{MAKING} {_HEDGES}",
+        rf"{REQUESTING} {_HEDGES}",
         rf"(?!{LINK} |$)|of the ",
     ),
     Context("of-them", Strength.FAIR, ["ferns for a bathroom, 4 of them"], "^", "(?:of them|in total|in all) $"),
@@ -172,3 +178,35 @@ ONE_RULES = (
     ),
 )
 """For the number one."""
+
+_MAX_COUNT = 1000
+_OPENS_A_REQUEST = frozenset(phrase.partition(" ")[0] for phrase in Words(LISTING, REQUESTING, "how, help, can, put"))
+
+
+def item_count(message: Message) -> Quantity | None:
+    """How many entries the prompt asks for."""
+    if NUMBER_WORDS.isdisjoint(message.whole.words):
+        return None
+    best = strongest(counts(message))
+    # One piece of prose has no entries, whatever it is told to mention.
+    return None if not best or (best.rule.strength < Strength.STRONG and wants_prose(message)) else best.quantity
+
+
+def counts(message: Message) -> Iterator[Candidate]:
+    """Each whole number that a rule has a view on."""
+    for clause in message.clauses:
+        if NUMBER_WORDS.isdisjoint(clause.words):
+            continue
+        for value, first, end in numbers(message.folded, clause):
+            if value % 1 or not 1 <= value <= _MAX_COUNT:
+                continue
+            # "One" is far more often an article or a pronoun than a count.
+            rule = judge(COUNT_RULES if value > 1 else ONE_RULES, message, clause, first, end)
+            if rule and (rule.strength is not Strength.FAINT or _heads_the_prompt(message, clause)):
+                yield Candidate(rule, Quantity.at(value, clause, first, end + 1))
+
+
+def _heads_the_prompt(message: Message, clause: Clause) -> bool:
+    """The opening of "Nine haiku, autumn" is the request. In "Two courts, 9am start. Make a rota" it is not."""
+    first, *rest = message.clauses
+    return clause is first and not any(other.sentence or other.words[0] in _OPENS_A_REQUEST for other in rest)

@@ -6,11 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from router.arguments import ARGUMENT_NAMES
+from router.arguments import ARGUMENT_NAMES, argument_schemas
 from router.cascade.label_set import one_of
 from router.errors import InputError
-from router.files.arguments import arguments_of
-from router.files.cells import as_json
+from router.files.cells import arguments_of, as_json
 from router.files.rows import BadRow, read_rows
 from router.files.text import STDIN, name_of, read_text
 from router.output import catalog as labels
@@ -57,10 +56,12 @@ def call_arguments(flags: Mapping[str, Any], method: str) -> dict[str, Any]:
             raise InputError(f"--{name.replace('_', '-')} does not apply to {method}")
     for name in ("shapes", "labels"):
         parts = given.get(name) or ()
-        given[name] = [item for part in parts for item in arguments_of({name: part}, [name]).get(name, ())] or None
+        given[name] = [
+            item for part in parts for item in arguments_of({name: part}, [name], argument_schemas()).get(name, ())
+        ] or None
     if given.get("history") is not None:
         given["history"] = _history(given["history"])
-    return arguments_of(given, names)
+    return arguments_of(given, names, argument_schemas())
 
 
 def _history(path: Path) -> list[Any]:

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from router.api import Router, engine_of
-from router.arguments import ARGUMENT_NAMES
+from router.arguments import ARGUMENT_NAMES, argument_schemas
 from router.cascade.decision import Decision
 from router.errors import InputError
-from router.files.arguments import arguments_of
+from router.files.cells import arguments_of
 from router.files.rows import BadRow, Row, field_name, read_rows
 from router.files.text import FilePath, name_of
 from router.route import Route
@@ -47,7 +47,11 @@ def read_jobs(
         try:
             method = method_of(row)
             names = ARGUMENT_NAMES[method] - {column}
-            arguments = {**arguments_of(shared, names), **arguments_of(row.data, names), "text": row.data[column]}
+            arguments = {
+                **arguments_of(shared, names, argument_schemas()),
+                **arguments_of(row.data, names, argument_schemas()),
+                "text": row.data[column],
+            }
         except InputError as error:
             yield Job(file, row.line, row.data.get("id"), problem=str(error))
         else:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from router.arguments import ARGUMENT_NAMES
+from router.arguments import ARGUMENT_NAMES, argument_schemas
 from router.errors import InputError
 from router.evaluation.cells import UnknownValue, accepted_values, as_object, is_blank
 from router.evaluation.report import Problem
 from router.evaluation.subjects import Subject, Values, spelt
-from router.files.arguments import arguments_of
+from router.files.cells import arguments_of
 from router.files.rows import BadRow, Row, field_name, read_rows
 from router.files.text import FilePath, name_of
 from router.text.content import encodable
@@ -87,7 +87,10 @@ def _labelled(file: str, row: Row, subjects: Sequence[Subject], columns: Mapping
         if expect := {
             name: _values(name, cells[name], valid) for name, valid in subject.labels.items() if name in cells
         }:
-            call = {**arguments_of(data, ARGUMENT_NAMES[subject.method] - columns.keys()), "text": data["text"]}
+            call = {
+                **arguments_of(data, ARGUMENT_NAMES[subject.method] - columns.keys(), argument_schemas()),
+                "text": data["text"],
+            }
             found.append(Labelled(file, row.line, subject, call, expect, data))
     return found
 

@@ -1,1 +1,1 @@
-"""The one place that reads users' files, however they were saved."""
+"""Read users' files however they were saved, and write files without harming them."""

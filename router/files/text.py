@@ -1,6 +1,5 @@
-"""Turn a file's bytes into text, whichever program saved it."""
+"""Read a file or a pipe as text, in any of the encodings that people's programs save."""
 
-import codecs
 import io
 import os
 import re
@@ -18,19 +17,19 @@ FilePath = str | os.PathLike[str]
 STDIN = "-"
 NOT_TEXT = "it is neither UTF-8 nor Western European (Windows-1252) text; save the file as UTF-8"
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNMARKED_UTF16 = ["utf_16_le", "utf_16_be"]
+# To the library any few bytes, such as "?!", pass for Chinese in UTF-16. A real file has a line break or a word.
+_ASCII_IN_UTF16 = re.compile(rb"\0\n|\n\0|\0.\0")
+# The library's default of 0.2 refuses a short line in curly quotes.
+_MOST_MESS = 0.45
 _HEAD_BYTES = 1 << 16
 _HEAD_LINES = 64
 _PAUSE_SECONDS = 0.1
+_PIECE_CHARACTERS = 1 << 20
 # The end of a line that has more on it than spaces and a byte order mark.
 _WHOLE_LINE = re.compile(rb"(?<!\xef\xbb)[^\s\0\xfe\xff][ \t\0]*[\r\n]")
-_PIECE_CHARACTERS = 1 << 20
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a spreadsheet or a zip archive; export it as CSV",
     b"\xd0\xcf\x11\xe0": "an Excel workbook or another Office file; export it as CSV",
@@ -44,22 +43,33 @@ _OTHER_FORMATS = {
     b"\xff\xd8\xff": "an image, not a text file",
     b"{\\rtf": "rich text (RTF); save it as plain text",
 }
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-# Western words have an accent here and there. Whole words of high bytes are Cyrillic, Greek or CJK.
-_OTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{4}|[\x80-\xff]{6}")
+
+
+def detect_encoding(data: bytes) -> str | None:
+    """Return the codec that charset-normalizer picks among the supported ones, or None if none fits."""
+    from charset_normalizer import from_bytes
+
+    candidates = _ENCODINGS + _UNMARKED_UTF16 if _ASCII_IN_UTF16.search(data) else _ENCODINGS
+    match = from_bytes(data, cp_isolation=candidates, threshold=_MOST_MESS, preemptive_behaviour=False).best()
+    return None if match is None else "utf_8_sig" if match.encoding == "utf_8" else match.encoding
 
 
 @dataclass(frozen=True)
 class Source:
-    """An open file. Every line break reads as "\\n"."""
+    """An open text file, in which every line break reads as "\\n".
+
+    Attributes:
+        name: What to call it in a message.
+        head: Its beginning, to tell the format by. Of a pipe, only what had arrived.
+        pieces: Its lines, a very long one in several pieces. Check each with `undecodable`.
+    """
 
     name: str
     head: str
-    """Its beginning, to tell the format by. Of a pipe, only what had arrived."""
     pieces: Iterator[str]
-    """Its lines, a very long one in several pieces. See `undecodable`."""
 
     def lines(self) -> Iterator[str]:
+        """Yield whole lines, however long."""
         parts: list[str] = []
         for piece in self.pieces:
             parts.append(piece)
@@ -71,7 +81,7 @@ class Source:
 
 
 def read_text(path: FilePath, *, limit: int | None = None) -> str:
-    """The whole of a file, or of standard input for "-". `limit` is the most characters to accept."""
+    """Return the whole of a file, or of standard input for "-". `limit` is the most characters to accept."""
     with open_source(path) as source:
         pieces, length, line = [], 0, 1
         for piece in source.pieces:
@@ -86,7 +96,7 @@ def read_text(path: FilePath, *, limit: int | None = None) -> str:
 
 
 def count_lines(path: FilePath) -> int | None:
-    """Roughly how many lines a file has, for a progress bar. None for a pipe, which can be read only once."""
+    """Count a file's lines roughly, for a progress bar. Return None for a pipe, which can be read only once."""
     if os.fspath(path) == STDIN or not os.path.isfile(path):
         return None
     with open(path, "rb") as file:
@@ -94,7 +104,7 @@ def count_lines(path: FilePath) -> int | None:
 
 
 def name_of(path: FilePath) -> str:
-    """What to call a file in a message."""
+    """Return what to call a file in a message."""
     return "standard input" if os.fspath(path) == STDIN else os.fspath(path)
 
 
@@ -105,24 +115,45 @@ def undecodable(text: str) -> bool:
 
 @contextmanager
 def open_source(path: FilePath) -> Iterator[Source]:
+    """Open a file, or standard input for "-", to read it in bounded memory."""
     name = name_of(path)
     with ExitStack() as stack:
         try:
-            stream = _Rewound(_standard_input() if os.fspath(path) == STDIN else stack.enter_context(open(path, "rb")))
+            stream = _Peekable(_standard_input() if os.fspath(path) == STDIN else stack.enter_context(open(path, "rb")))
         except (OSError, ValueError) as error:
             raise _unreadable(name, error) from None
-        head = stream.head
         for signature, what in _OTHER_FORMATS.items():
-            if head.startswith(signature):
+            if stream.head.startswith(signature):
                 raise InputError(f"{name} is {what}")
-        encoding = _encoding(head)
-        errors = "surrogateescape" if encoding == "utf-8" else "replace"
+        encoding = detect_encoding(_whole_characters(stream.head)) or ""
+        # The head settles only how wide a line break is: a file's first accent may come after a million rows.
+        wide = encoding.startswith(("utf_16", "utf_32"))
+        encoding, errors = (encoding, "replace") if wide else ("utf_8", "surrogateescape")
         text = stack.enter_context(io.TextIOWrapper(io.BufferedReader(stream), encoding, errors))
-        beginning = re.sub("\r\n?", "\n", head.decode(encoding, "replace")).lstrip("\ufeff")
-        yield Source(name, beginning, _pieces(text, name))
+        head = re.sub("\r\n?", "\n", stream.head.decode(encoding, "replace")).lstrip("\ufeff")
+        yield Source(name, head, _pieces(text, name))
 
 
-class _Rewound(io.RawIOBase):
+def _whole_characters(head: bytes) -> bytes:
+    """Drop the half of a UTF-16 character that a head may end in. A character with a zero byte in it is whole."""
+    zero = head.rfind(b"\0", _HEAD_BYTES - 256)
+    return head[: (len(head) if zero < 0 else zero + 2) // 2 * 2]
+
+
+def _pieces(text: io.TextIOWrapper, name: str) -> Iterator[str]:
+    try:
+        while piece := text.readline(_PIECE_CHARACTERS):
+            # Files joined with `cat` have a byte order mark wherever one of them began, and DOS ends one with ^Z.
+            piece = piece.lstrip("\ufeff").removesuffix("\x1a")
+            if undecodable(piece) and detect_encoding(raw := piece.encode(errors="surrogateescape")) == "cp1252":
+                piece = raw.decode("cp1252")
+            if piece:
+                yield piece
+    except OSError as error:
+        raise _unreadable(name, error) from None
+
+
+class _Peekable(io.RawIOBase):
     """A stream whose beginning can be looked at first, even if it is a pipe. Closing it leaves the stream open."""
 
     def __init__(self, stream: Any) -> None:
@@ -166,40 +197,3 @@ def _standard_input() -> Any:
 
 def _unreadable(name: str, error: Exception) -> InputError:
     return InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}")
-
-
-def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows by the zero byte beside each ASCII character, if only the line breaks.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if even == odd:
-        return "utf-8"
-    encoding = "utf-16-le" if odd > even else "utf-16-be"
-    text = head.decode(encoding, "ignore")
-    mostly_ascii = abs(odd - even) > max(1, len(head) / 8)
-    has_breaks = "\n" in text and "\ufffd" in head[:-3].decode("utf-8", "replace").rstrip("\ufffd")
-    return encoding if (mostly_ascii or has_breaks) and "\0" not in text else "utf-8"
-
-
-def _pieces(text: io.TextIOWrapper, name: str) -> Iterator[str]:
-    try:
-        while piece := text.readline(_PIECE_CHARACTERS):
-            # Files joined with `cat` have a byte order mark wherever one of them began, and DOS ends one with ^Z.
-            if piece := piece.lstrip("\ufeff").removesuffix("\x1a"):
-                yield _as_western(piece) if undecodable(piece) else piece
-    except OSError as error:
-        raise _unreadable(name, error) from None
-
-
-def _as_western(line: str) -> str:
-    """Each line is judged alone, since a file's first accent may come after a million rows."""
-    raw = line.encode("utf-8", "surrogateescape")
-    partly_utf8 = sum(not character.isascii() for character in _STRAY_BYTE.sub("", line))
-    if partly_utf8 >= len(_STRAY_BYTE.findall(line)) or _OTHER_SCRIPT.search(raw):
-        return line
-    try:
-        return raw.decode("cp1252")
-    except UnicodeDecodeError:
-        return line

@@ -4,7 +4,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from router.errors import InputError
-from router.files.records import field_name
+from router.files.rows import field_name
 from router.taxonomy.definition import Draft, label_name, shown
 
 OUT_OF_SCOPE = "out_of_scope"

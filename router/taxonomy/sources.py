@@ -8,10 +8,8 @@ from pathlib import PurePath
 from typing import Any
 
 from router.errors import InputError
-from router.files.cells import as_json, as_list
-from router.files.json_rows import json_rows, looks_like_json, parse_json
-from router.files.records import BadRow, Row
-from router.files.table_rows import find_header, table_rows
+from router.files.cells import as_json, as_list, parse_json
+from router.files.rows import BadRow, Row, find_header, json_rows, looks_like_json, table_rows
 from router.files.text import FilePath, Source, name_of, read_text
 from router.taxonomy.definition import Draft, label_name, shown
 from router.taxonomy.outline import OUT_OF_SCOPE, read_outline

@@ -20,8 +20,8 @@ from router.output.catalog import READINGS
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
 from router.output.predict import HEADS
-from router.training import outputs
-from router.training.corpus import read_rows
+from router.training.corpus import read_labelled
+from router.training.outputs import RECIPE
 
 PRECISIONS = (0.95, 0.97)
 
@@ -40,14 +40,14 @@ def settled(sure, odds, unsure, precision):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", nargs="+", type=Path)
-    rows = [r for r in read_rows(parser.parse_args().files, "output") if {"shape", "content_mode"} <= r.expect.keys()]
+    rows = [row for row in read_labelled(parser.parse_args().files, OUTPUT) if row.has(OUTPUT.main)]
     router, encoder = Router(), Encoder("Xenova/all-MiniLM-L6-v2")
     decided = [(router.classify_sync(row.message.original), row) for row in rows]
     sure = [is_right(output, row) for output, row in decided if output.confident]
     unsure = [row for output, row in decided if not output.confident]
 
-    corpus = read_rows(sorted(Path("corpus/prompts").glob("*.jsonl")), "output")
-    targets = [HEADS["reading"].index(example.answers["reading"][0]) for example in outputs.examples(corpus)]
+    corpus = [row for row in RECIPE.read_corpus() if row.has(OUTPUT.main)]
+    targets = [HEADS["reading"].index(example.answers["reading"][0]) for example in map(RECIPE.example, corpus)]
     head = LogisticRegression(C=10, max_iter=500).fit(encoder.encode([row.message.request for row in corpus]), targets)
     encoded = np.full((len(unsure), len(READINGS)), 1e-9)
     encoded[:, head.classes_] = head.predict_proba(encoder.encode([row.message.request for row in unsure]))

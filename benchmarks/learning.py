@@ -15,9 +15,9 @@ from pathlib import Path
 
 from router import Router, Taxonomy
 from router.cascade.question import Reply
-from router.learning.log import read_traffic
-from router.learning.taxonomy import learn_taxonomy
 from router.llm.config import ScriptedLLM
+from router.training.learn import learn_taxonomy
+from router.training.traffic import read_traffic
 
 SHOTS, ROUND = 10, 1000
 

@@ -15,7 +15,7 @@ from router.cascade.gate import Gate
 from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable, Proposal
 from router.cascade.rules import Cue, Rule, compile_rule
-from router.classifier import learned
+from router.classifier.storage import load_learned
 from router.driver import Call
 from router.errors import ConfigError, InputError
 from router.llm.config import LLM
@@ -76,7 +76,7 @@ class Engine:
             each: CaseOptions(self.gate, _rules_for(each, rules), self._instructions, options.when_unsure)
             for each in LABEL_SETS.values()
         }
-        weights = {} if options.learned is None else learned.load(options.learned)
+        weights = {} if options.learned is None else load_learned(options.learned)
         self._learned_options = {
             each: shipped.with_learned(each, weights[each.name])
             for each, shipped in self._case_options.items()

@@ -7,9 +7,9 @@ import pytest
 
 from router import ConfigError, Router, Taxonomy
 from router.cascade.question import Reply
-from router.learning.log import read_traffic
 from router.llm.config import ScriptedLLM
 from router.testing import FakeLLM
+from router.training.traffic import read_traffic
 from tests.support.terminal import printed, run
 
 SIDES = "north south east west upper lower inner outer front rear left right old spare main small large blue"

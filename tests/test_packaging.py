@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 # Imports point down this list, or within one line of it.
 LAYERS = [
     {"__main__", "cli", "server"},
-    {"evaluation", "training", "learning"},
+    {"evaluation", "training"},
     {
         "__init__",
         "api",

@@ -10,8 +10,8 @@ from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable
 from router.cascade.question import Question, Reply
 from router.cascade.rules import Cue
-from router.classifier.calibration import Classifier, load_classifier
-from router.classifier.learned import LearnedWeights
+from router.classifier.calibration import Classifier, LearnedWeights
+from router.classifier.storage import load_classifier
 from router.text.clean import Message
 from router.text.content import Exchange
 

@@ -1,11 +1,9 @@
 """Turn a model's probability into the chance of being right on real text."""
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field, replace
 from math import exp, log, sqrt
-from pathlib import Path
+from typing import TypedDict
 
 from router.classifier.model import Model
 
@@ -17,15 +15,26 @@ def log_odds(probability: float) -> float:
     return log(probability / (1 - probability))
 
 
+class RealHits(TypedDict):
+    """How often a decisive rule was right on real text, and a hash of the pattern that it had then."""
+
+    right: int
+    total: int
+    pattern: str
+
+
 @dataclass(frozen=True)
 class Calibration:
-    """A slope and an offset on the log-odds of each field, and each decisive rule's measured precision."""
-
     curves: Mapping[str, Sequence[float]]
+    """For each kind of confidence, a slope and an offset on the model's log-odds."""
     precision: Mapping[str, float]
+    """Each decisive rule's measured precision. A rule that is not here settles nothing."""
+    real_hits: Mapping[str, RealHits] = field(default_factory=dict)
+    """What training needs to work out `precision` again without the real text."""
 
-    def chance(self, field: str, probability: float) -> float:
-        slope, offset = self.curves.get(field, (1.0, 0.0))
+    def chance(self, curve: str, probability: float) -> float:
+        """The chance of being right when the model gives this probability."""
+        slope, offset = self.curves.get(curve, (1.0, 0.0))
         return round(1 / (1 + exp(-slope * log_odds(probability) - offset)), 4)
 
 
@@ -37,11 +46,15 @@ class Classifier:
     calibration: Calibration
 
 
-@cache
-def load_classifier(folder: Path) -> Classifier:
-    """The weights and the calibration that are shipped in a folder."""
-    calibration = json.loads((folder / "calibration.json").read_bytes())
-    return Classifier(Model.load(folder / "weights.gz"), Calibration(**calibration))
+@dataclass(frozen=True)
+class LearnedWeights:
+    """Corrections to one label set's shipped weights, and the lowest gate at which they were precise enough."""
+
+    corrections: Model
+    threshold: float
+
+    def over(self, shipped: Classifier) -> Classifier:
+        return replace(shipped, model=shipped.model.corrected(self.corrections))
 
 
 def share_out(confidence: float, others: Sequence[float]) -> list[float]:

@@ -52,13 +52,6 @@ class Encoder:
         batches = [[texts[n] for n in by_length[s : s + _BATCH]] for s in range(0, len(texts), _BATCH)]
         return np.vstack([self._encode(batch) for batch in batches])[np.argsort(by_length)]
 
-    def word_space(self, words: Sequence[str], dimensions: int) -> NDArray[np.float32]:
-        """Each word read alone, centred and reduced to the axes along which the words differ most."""
-        vectors = self.encode(words)
-        vectors -= vectors.mean(axis=0)
-        _, axes = np.linalg.eigh(vectors.T @ vectors)
-        return np.asarray(vectors @ axes[:, -dimensions:], np.float32)
-
     def _encode(self, texts: list[str]) -> NDArray[np.float32]:
         encoded = self.tokenizer.encode_batch(texts)
         ids = np.array([e.ids for e in encoded], np.int64)

@@ -1,4 +1,4 @@
-"""Fit a `Model`. Needs the `train` extra."""
+"""Fit weights, corrections to them and calibration curves. Needs the `train` extra."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,12 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from router.classifier.calibration import log_odds
 from router.classifier.model import ZERO, Features, Model, Pooling, Table, divisor
+from router.errors import InputError
 
 Matrix = NDArray[np.floating[Any]]
+Outcomes = Sequence[tuple[float, bool]]
+"""Each answer's probability, and whether it was right."""
+
+# Pooled features are small numbers, so their corrections get more room to move.
+_CORRECTION_GAINS = {"sum": 0.7, "root": 3.0, "mean": 1.5}
+_CORRECTION_STRENGTH = 2.0
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,26 @@ class Example:
     weight: float = 1.0
 
 
+class _FeatureMatrix:
+    """A row for each example, and a block of columns for each channel."""
+
+    def __init__(self, examples: Sequence[Example], channels: Mapping[str, Channel]) -> None:
+        self.channels = channels
+        self.keys = {name: _vocabulary(examples, name, channel) for name, channel in channels.items()}
+        blocks = [_block(examples, name, channel, self.keys[name]) for name, channel in channels.items()]
+        self.widths = [block.shape[1] for block in blocks]
+        self.values = sparse.hstack(blocks, format="csr")
+
+    def model(self, heads: Mapping[str, Sequence[str]], weights: Matrix, bias: Matrix) -> Model:
+        """Turn the weights of the columns into tables, with each channel's gain and vectors folded in."""
+        tables, blocks = {}, np.split(weights, np.cumsum(self.widths)[:-1])
+        for (name, channel), block in zip(self.channels.items(), blocks, strict=True):
+            own = block * channel.gain
+            folded = channel.vectors[1] @ own if channel.vectors else own
+            tables[name] = quantised(self.keys[name], folded, channel.pooling, channel.levels)
+        return Model(heads, [round(float(value), 4) for value in bias], tables)
+
+
 def fit(
     examples: Sequence[Example],
     heads: Mapping[str, Sequence[str]],
@@ -49,25 +78,34 @@ def fit(
     strength: float = 1.0,
     tolerance: float = 3e-4,
 ) -> Model:
-    """One logistic regression for each head. `strength` is scikit-learn's C, and `tolerance` its tol."""
-    keys = {name: vocabulary(examples, name, channel) for name, channel in channels.items()}
-    blocks = [design_matrix(examples, name, channel, keys[name]) for name, channel in channels.items()]
-    design = sparse.hstack(blocks, format="csr", dtype=np.float32)
-    fitted = []
+    """Fit one logistic regression for each head. `strength` is scikit-learn's C, and `tolerance` its tol."""
+    matrix = _FeatureMatrix(examples, channels)
+    values, weights, biases = matrix.values.astype(np.float32), [], []
     for head, classes in heads.items():
         emphases = [channel.emphasis.get(head, 1.0) for channel in channels.values()]
-        stress = sparse.diags(np.repeat(emphases, [block.shape[1] for block in blocks]), dtype=np.float32)
-        head_weights, head_bias = _fit_head(design @ stress, examples, head, classes, strength, tolerance)
-        fitted.append((stress @ head_weights, head_bias))
-    weights, bias = np.hstack([w for w, _ in fitted]), np.concatenate([b for _, b in fitted])
+        emphasis = sparse.diags(np.repeat(emphases, matrix.widths), dtype=np.float32)
+        own, bias = _fit_head(values @ emphasis, examples, head, classes, strength, tolerance)
+        weights.append(emphasis @ own)
+        biases.append(bias)
+    return matrix.model(heads, np.hstack(weights), np.concatenate(biases))
 
-    tables, start = {}, 0
-    for (name, channel), block in zip(channels.items(), blocks, strict=True):
-        own = weights[start : start + block.shape[1]] * channel.gain
-        start += block.shape[1]
-        folded = channel.vectors[1] @ own if channel.vectors else own
-        tables[name] = quantised(keys[name], folded, channel.pooling, channel.levels)
-    return Model(heads, [round(float(value), 4) for value in bias], tables)
+
+def fit_corrections(model: Model, examples: Sequence[Example]) -> Model:
+    """Fit small weights that, added to the model's, bring its answers toward the examples'."""
+    # A feature of one text alone would only memorise it, and keep its words in the file.
+    channels = {name: Channel(t.pooling, _CORRECTION_GAINS[t.pooling], min_count=2) for name, t in model.tables.items()}
+    matrix = _FeatureMatrix(examples, channels)
+    values = sparse.hstack([matrix.values, np.ones((len(examples), 1))], format="csr")
+    logits, start, fitted = np.array([model.logits(example.features) for example in examples]), 0, []
+    for head, classes in model.heads.items():
+        targets = np.zeros((len(examples), len(classes)))
+        for row, example in enumerate(examples):
+            for answer in (answers := example.answers.get(head, ())):
+                targets[row, classes.index(answer)] = example.weight / len(answers)
+        fitted.append(_correct_head(values, logits[:, start : start + len(classes)], targets))
+        start += len(classes)
+    weights = np.hstack(fitted)
+    return matrix.model(model.heads, weights[:-1], weights[-1])
 
 
 def quantised(keys: Sequence[str], weights: Matrix, pooling: Pooling, levels: int = 127) -> Table:
@@ -76,7 +114,7 @@ def quantised(keys: Sequence[str], weights: Matrix, pooling: Pooling, levels: in
     return Table(list(keys), (np.rint(weights / scale) + ZERO).astype(np.uint8).tobytes(), scale, pooling)
 
 
-def fit_curve(outcomes: Sequence[tuple[float, bool]]) -> tuple[float, float]:
+def fit_curve(outcomes: Outcomes) -> tuple[float, float]:
     """Platt scaling: the slope and offset that map a probability's log-odds to the chance of being right."""
     # Two imagined rows at each end keep the fit finite when every real row is right.
     rows = [*outcomes, (0.99, True), (0.5, True), (0.5, False), (0.01, False)]
@@ -84,14 +122,14 @@ def fit_curve(outcomes: Sequence[tuple[float, bool]]) -> tuple[float, float]:
     return round(float(curve.coef_[0, 0]), 3), round(float(curve.intercept_[0]), 3)
 
 
-def vocabulary(examples: Sequence[Example], name: str, channel: Channel) -> Sequence[str]:
+def _vocabulary(examples: Sequence[Example], name: str, channel: Channel) -> Sequence[str]:
     if channel.vectors:
         return channel.vectors[0]
     counts = Counter(key for example in examples for key in set(example.features.get(name, ())))
     return sorted(key for key, count in counts.items() if count >= channel.min_count)
 
 
-def design_matrix(examples: Sequence[Example], name: str, channel: Channel, keys: Sequence[str]) -> Any:
+def _block(examples: Sequence[Example], name: str, channel: Channel, keys: Sequence[str]) -> Any:
     column = {key: n for n, key in enumerate(keys)}
     values: list[float] = []
     columns: list[int] = []
@@ -107,7 +145,7 @@ def design_matrix(examples: Sequence[Example], name: str, channel: Channel, keys
 
 
 def _fit_head(
-    design: Any, examples: Sequence[Example], head: str, classes: Sequence[str], strength: float, tolerance: float
+    values: Any, examples: Sequence[Example], head: str, classes: Sequence[str], strength: float, tolerance: float
 ) -> tuple[Matrix, Matrix]:
     rows, targets, shares = [], [], []
     for row, example in enumerate(examples):
@@ -116,11 +154,26 @@ def _fit_head(
             rows.append(row)
             targets.append(classes.index(answer))
             shares.append(example.weight * (1 if rank else 2) / (len(answers) + 1))
+    if len(set(targets)) < 2:
+        raise InputError(f"to learn {head}, the rows must teach at least two of its classes")
     fitted = LogisticRegression(C=strength, max_iter=400, tol=tolerance)
-    fitted.fit(design[rows], targets, sample_weight=shares)
-    weights, bias = np.zeros((design.shape[1], len(classes))), np.full(len(classes), -20.0)
+    fitted.fit(values[rows], targets, sample_weight=shares)
+    weights, bias = np.zeros((values.shape[1], len(classes))), np.full(len(classes), -20.0)
     # With two classes, scikit-learn keeps the second one's weights alone.
     halves = np.array([-0.5, 0.5]) if len(fitted.classes_) == 2 else 1.0
     weights[:, fitted.classes_] = fitted.coef_.T * halves
     bias[fitted.classes_] = fitted.intercept_ * halves
     return weights, bias
+
+
+def _correct_head(values: Any, offsets: Matrix, targets: Matrix) -> Matrix:
+    """Logistic regression that starts from given logits, which scikit-learn's cannot do."""
+    shape, mass = (values.shape[1], targets.shape[1]), targets.sum(axis=1, keepdims=True)
+
+    def loss(flat: Matrix) -> tuple[float, Matrix]:
+        log_chances = log_softmax(offsets + values @ flat.reshape(shape), axis=1)
+        gradient = (values.T @ (np.exp(log_chances) * mass - targets)).ravel() + flat / _CORRECTION_STRENGTH
+        return float(flat @ flat / (2 * _CORRECTION_STRENGTH) - (targets * log_chances).sum()), gradient
+
+    fitted = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100})
+    return np.asarray(fitted.x.reshape(shape))

@@ -1,16 +1,13 @@
 """Score features against a linear model, in plain Python."""
 
-import os
 import struct
+from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
 from math import exp, sqrt
 from typing import Any, Literal
-
-from router.classifier import storage
-from router.errors import ConfigError
 
 Features = Mapping[str, Iterable[str]]
 """A message's features, by the name of the table that weighs them."""
@@ -18,7 +15,6 @@ Pooling = Literal["sum", "root", "mean"]
 
 ZERO = 128
 """The byte that stands for a weight of zero."""
-_FORMAT, _VERSION = "router-weights", 1
 # A 16-bit lane holds the sum of this many bytes.
 _LANE_CAPACITY = 256
 
@@ -36,9 +32,16 @@ class Table:
     weights: bytes
     scale: float
     pooling: Pooling
+    correction: "Table | None" = None
+    """Weights learnt from traffic, with the same columns. Their scores are added to these."""
 
     @cached_property
-    def rows(self) -> dict[str, int]:
+    def rows(self) -> Mapping[str, int]:
+        """The row of every feature that the table or its correction knows."""
+        return ChainMap(self._packed, self.correction._packed) if self.correction else self._packed
+
+    @cached_property
+    def _packed(self) -> dict[str, int]:
         """Each row as one integer with a 16-bit lane a class, so one addition scores every class."""
         lanes = bytearray(2 * len(self.weights))
         lanes[::2] = self.weights
@@ -48,27 +51,39 @@ class Table:
         order: Iterable[Literal["little"]] = repeat("little")
         return dict(zip(self.keys, map(int.from_bytes, rows, order), strict=True))
 
-    def added_to(self, logits: list[float], features: Iterable[str]) -> list[float]:
-        found = list(filter(None, map(self.rows.get, features)))
-        if not found:
-            return logits
-        step = self.scale / divisor(self.pooling, len(found))
+    def added_to(self, logits: list[float], features: Iterable[str], factor: float = 1.0) -> list[float]:
+        """Return `logits` plus `factor` times the pooled weights of the known features."""
+        found = list(filter(None, map(self._packed.get, features)))
         for start in range(0, len(found), _LANE_CAPACITY):
             batch = found[start : start + _LANE_CAPACITY]
             sums = struct.unpack(f"<{len(logits)}H", sum(batch).to_bytes(2 * len(logits), "little"))
-            zero = ZERO * len(batch)
+            zero, step = ZERO * len(batch), factor * self.scale / divisor(self.pooling, len(found))
             logits = [logit + (total - zero) * step for logit, total in zip(logits, sums, strict=False)]
-        return logits
+        return self.correction.added_to(logits, features, factor) if self.correction else logits
+
+    def with_columns(self, columns: Sequence[int | None]) -> "Table":
+        """Return a table of these columns, in this order. None is a column of zeros."""
+        width = len(self.weights) // len(self.keys) if self.keys else 1
+        weights = bytearray([ZERO]) * (len(self.keys) * len(columns))
+        for new, old in enumerate(columns):
+            if old is not None:
+                weights[new :: len(columns)] = self.weights[old::width]
+        return replace(self, weights=bytes(weights))
 
 
 @dataclass(frozen=True)
 class Model:
-    """Several softmax heads over shared tables. A table's columns are the heads' classes, in order."""
+    """Several softmax heads over shared tables."""
 
     heads: Mapping[str, Sequence[str]]
     bias: Sequence[float]
     tables: Mapping[str, Table]
     notes: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[tuple[str, str]]:
+        """The head and the class of each entry of the bias, and of each column of a table."""
+        return [(head, name) for head, classes in self.heads.items() for name in classes]
 
     def logits(self, features: Features) -> list[float]:
         logits = list(self.bias)
@@ -84,32 +99,18 @@ class Model:
             start += len(classes)
         return heads
 
-    def pack(self) -> tuple[dict[str, Any], bytes]:
-        """A JSON header and a body, for `storage.write`."""
-        tables = {n: {"keys": t.keys, "scale": t.scale, "pooling": t.pooling} for n, t in self.tables.items()}
-        header = {"heads": self.heads, "bias": self.bias, "notes": self.notes, "tables": tables}
-        return header, b"".join(table.weights for table in self.tables.values())
+    def corrected(self, corrections: "Model") -> "Model":
+        """Return a model that adds the logits of `corrections` to these. It is for scoring, not for saving.
 
-    @classmethod
-    def unpack(cls, header: Mapping[str, Any], body: bytes) -> "Model":
-        try:
-            tables, start = {}, 0
-            for name, table in header["tables"].items():
-                end = start + len(table["keys"]) * len(header["bias"])
-                tables[name] = Table(table["keys"], body[start:end], table["scale"], table["pooling"])
-                start = end
-            if start == len(body) and sum(map(len, header["heads"].values())) == len(header["bias"]):
-                return cls(header["heads"], header["bias"], tables, header["notes"])
-        except (KeyError, TypeError, AttributeError):
-            pass
-        raise ConfigError("the stored weights are damaged: they do not fit their header")
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        storage.write(path, _FORMAT, _VERSION, *self.pack())
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Model":
-        return cls.unpack(*storage.read(path, _FORMAT, _VERSION))
+        Heads, classes and tables are joined by name, since another release may have fitted the corrections.
+        """
+        places = {column: place for place, column in enumerate(corrections.columns)}
+        columns = [places.get(column) for column in self.columns]
+        shifts = [0.0 if place is None else corrections.bias[place] for place in columns]
+        tables = dict(self.tables)
+        for name in tables.keys() & corrections.tables.keys():
+            tables[name] = replace(tables[name], correction=corrections.tables[name].with_columns(columns))
+        return replace(self, bias=[own + shift for own, shift in zip(self.bias, shifts, strict=True)], tables=tables)
 
 
 def softmax(logits: Sequence[float]) -> list[float]:

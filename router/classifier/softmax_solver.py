@@ -15,7 +15,7 @@ _MOST_ROUNDS = 60
 _TOLERANCE = 3e-3
 
 
-def solve(design: Any, targets: NDArray[np.intp], classes: int, weights: Floats, strength: float) -> Floats:
+def solve(matrix: Any, targets: NDArray[np.intp], classes: int, weights: Floats, strength: float) -> Floats:
     """The weights of each column for each class, with no intercept. `strength` is scikit-learn's C."""
     cost = (strength * weights)[:, None]
     wanted = np.eye(classes, dtype=np.float32)[targets]
@@ -23,7 +23,7 @@ def solve(design: Any, targets: NDArray[np.intp], classes: int, weights: Floats,
     first = last = 0.0
     for _ in range(_MOST_ROUNDS):
         gradient = cost * (softmax(logits) - wanted) + shares
-        pushed = design @ (design.T @ gradient)
+        pushed = matrix @ (matrix.T @ gradient)
         size = float(np.vdot(gradient, pushed))
         first = first or size
         if size <= first * _TOLERANCE**2:
@@ -34,7 +34,7 @@ def solve(design: Any, targets: NDArray[np.intp], classes: int, weights: Floats,
         shares += step * heading
         logits += step * effect
         previous, last = gradient, size
-    return np.asarray(design.T @ shares, np.float32)
+    return np.asarray(matrix.T @ shares, np.float32)
 
 
 def softmax(logits: Floats) -> Floats:

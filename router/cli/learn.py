@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from router.classifier import learned
+from router.classifier.storage import save_learned
 from router.cli import options
 from router.cli.destination import refuse_overwriting
 from router.cli.terminal import harmless, print_json, tell
 from router.errors import ConfigError, InputError
 
 if TYPE_CHECKING:
-    from router.learning.trial import Trial
+    from router.training.learn import Trial
 
 Logs = Annotated[list[Path], typer.Argument(metavar="LOG...", help="Traffic logs, oldest first.")]
 Out = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Where to write what was learnt.")]
@@ -31,9 +31,8 @@ def learn(
     if precision is not None and not 0 < precision < 1:
         raise ConfigError(f"--precision must be between 0 and 1, such as 0.95, not {precision:g}")
     try:
-        from router.learning.built_in import SUBJECTS, learn_built_in
-        from router.learning.log import read_traffic
-        from router.learning.taxonomy import learn_taxonomy
+        from router.training.learn import RECIPES, learn_built_in, learn_taxonomy
+        from router.training.traffic import read_traffic
     except ImportError as error:
         raise ConfigError(f"learning needs the train extra, and {error.name} is not installed") from None
 
@@ -43,7 +42,7 @@ def learn(
     if len(traffic.faults) > _MOST_FAULTS_SHOWN:
         tell(f"skipped {len(traffic.faults) - _MOST_FAULTS_SHOWN:,} more lines")
     subjects = {row.subject for row in traffic.rows}
-    if subjects.isdisjoint(["choice"] if taxonomy else SUBJECTS):
+    if subjects.isdisjoint(["choice"] if taxonomy else RECIPES):
         hint = "; it holds choices, which need --taxonomy" if "choice" in subjects else ""
         raise InputError(
             f"the log has no answer or confirmation about {'a choice' if taxonomy else 'a turn or an output'}{hint}"
@@ -56,10 +55,10 @@ def learn(
         if not trial.refusal:
             refit.save(out)
     else:
-        results = {name: learn_built_in(name, traffic.rows, precision) for name in SUBJECTS if name in subjects}
+        results = {name: learn_built_in(name, traffic.rows, precision) for name in RECIPES if name in subjects}
         trials = [trial for _, trial in results.values()]
         if lessons := {name: lesson for name, (lesson, _) in results.items() if lesson}:
-            learned.save(out, lessons)
+            save_learned(out, lessons)
 
     written = any(not trial.refusal for trial in trials)
     if as_json:

@@ -8,7 +8,6 @@ from math import fsum, log, sqrt
 from operator import add
 from typing import TYPE_CHECKING
 
-from router.classifier.lanes import weighted_sum
 from router.classifier.model import Table
 from router.taxonomy.features import Passage, features
 
@@ -50,13 +49,10 @@ class Scorer:
     def logits(self, read: list[Passage]) -> list[float]:
         # Unknown features count toward a vector's length, so text that is mostly new scores low everywhere.
         unknown = repeat(rarity(0, self.rows))
-        parts = []
+        logits = [0.0] * self.classes
         for passage in read:
             for name, found in features(passage.words).items():
-                table = self.tables[name]
-                if rows := list(filter(None, map(table.rows.get, found))):
-                    # `fsum` gives one answer in any order, and a set's order differs between processes.
-                    length = sqrt(fsum(map(self.rarities[name].get, found, unknown)))
-                    parts.append((table.scale * passage.share / length, rows))
-        logits = weighted_sum(parts, self.classes)
+                # `fsum` gives one answer in any order, and a set's order differs between processes.
+                if length := sqrt(fsum(map(self.rarities[name].get, found, unknown))):
+                    logits = self.tables[name].added_to(logits, found, passage.share / length)
         return list(map(add, logits, self.meanings.logits(read))) if self.meanings else logits

@@ -77,12 +77,6 @@ class Taxonomy:
             out_of_scope = [*source.out_of_scope, *several(out_of_scope, "out_of_scope")]
         return _fitted(define(examples, descriptions, patterns, out_of_scope), options, on_progress)
 
-    def _refit(self, more: Iterable[Example], precision: float | None = None) -> "Taxonomy":
-        """A taxonomy with the same labels, fitted on its own examples and these. `precision` sets its gate anew."""
-        definition = replace(self._definition, examples=(*self._definition.examples, *more))
-        options = self._options if precision is None else replace(self._options, precision=precision, threshold=None)
-        return _fitted(definition, options, None)
-
     @classmethod
     def load(cls, path: Location, *, encoder: Location | None = None) -> "Taxonomy":
         """Read a saved taxonomy, and its encoder if it has one. `encoder` says where that model is now."""
@@ -155,6 +149,15 @@ def _encoder_name(encoder: Any) -> Any:
     if isinstance(encoder, os.PathLike) or (isinstance(encoder, str) and encoder and os.path.isdir(encoder)):
         return os.path.abspath(encoder)
     return encoder
+
+
+def refitted(taxonomy: Taxonomy, more: Iterable[Example], precision: float | None = None) -> Taxonomy:
+    """Fit the same labels on the taxonomy's own examples and these. `precision` sets its gate anew."""
+    definition = replace(taxonomy._definition, examples=(*taxonomy._definition.examples, *more))
+    options = (
+        taxonomy._options if precision is None else replace(taxonomy._options, precision=precision, threshold=None)
+    )
+    return _fitted(definition, options, None)
 
 
 def taxonomy_label_set(taxonomy: Taxonomy) -> LabelSet:

@@ -1,1 +1,1 @@
-"""Build the shipped weights from `corpus/`, and calibrate them. Run `python -m router.training --help`."""
+"""Build and calibrate the shipped weights, and refit from traffic. Needs the `train` extra."""

@@ -1,73 +1,85 @@
 """The maintainers' commands for the shipped weights. Run them at the root of a checkout."""
 
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from types import ModuleType
 from typing import Annotated
 
 import typer
 
-from router.classifier.model import Model
+from router.cascade.label_set import one_of
+from router.classifier import storage
+from router.classifier.calibration import Calibration, Classifier
 from router.errors import RouterError
-from router.training import measure, outputs, turns
-from router.training.corpus import Row, fingerprint, read_rows
+from router.training.calibrate import FEWEST_HITS, calibrate, fit_threshold, save_threshold, with_precisions
+from router.training.corpus import Recipe, read_labelled
+from router.training.learn import RECIPES
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
-
-class Subject(StrEnum):
-    TURNS = "turns"
-    PROMPTS = "prompts"
-
-
-Only = Annotated[Subject | None, typer.Option(help="Just this half of the corpus.")]
-
-
-def _subjects(only: Subject | None) -> list[ModuleType]:
-    return [subject for subject in (turns, outputs) if only in (None, subject.CORPUS)]
-
-
-def _corpus(subject: ModuleType) -> list[Row]:
-    rows = read_rows(sorted(Path("corpus", subject.CORPUS).glob("*.jsonl")), subject.SET)
-    if not rows:
-        raise RouterError(f"no rows in corpus/{subject.CORPUS}; run this at the root of a checkout")
-    return rows
+Only = Annotated[str | None, typer.Option(metavar="turns|prompts", help="Just this half of the corpus.")]
 
 
 @app.command()
 def build(only: Only = None) -> None:
-    """Rebuild the weights from corpus/."""
-    for subject in _subjects(only):
-        examples = subject.examples(_corpus(subject))
-        model = replace(subject.train(examples), notes={"fingerprint": fingerprint(examples, subject.RULES)})
-        model.save(path := subject.FOLDER / "weights.gz")
-        typer.echo(f"{subject.CORPUS}: {len(examples):,} rows, {path.stat().st_size:,} bytes of weights")
+    """Rebuild the weights from corpus/, and work out the rules' precisions again."""
+    for recipe in _recipes(only):
+        corpus = recipe.read_corpus()
+        examples = list(map(recipe.example, corpus))
+        model = replace(recipe.train(examples), notes={"fingerprint": recipe.fingerprint(examples)})
+        before = storage.load_classifier(recipe.folder).calibration
+        after = with_precisions(before, recipe, model, corpus)
+        storage.save_model(recipe.folder, model)
+        storage.save_calibration(recipe.folder, after)
+        typer.echo(f"{recipe.corpus}: trained on {len(examples):,} rows")
+        _print_rules(recipe, before, after)
 
 
 @app.command()
 def check(only: Only = None) -> None:
     """Fail if the weights are stale against the rules or the corpus."""
     stale = [
-        subject.CORPUS
-        for subject in _subjects(only)
-        if Model.load(subject.FOLDER / "weights.gz").notes["fingerprint"]
-        != fingerprint(subject.examples(_corpus(subject)), subject.RULES)
+        recipe.corpus
+        for recipe in _recipes(only)
+        if storage.load_classifier(recipe.folder).model.notes["fingerprint"]
+        != recipe.fingerprint(map(recipe.example, recipe.read_corpus()))
     ]
     typer.echo(f"Stale weights for {' and '.join(stale)}: run `make weights`." if stale else "The weights are fresh.")
     raise typer.Exit(bool(stale))
 
 
-@app.command()
-def calibrate(files: list[Path], only: Only = None) -> None:
+@app.command("calibrate")
+def calibrate_on(files: list[Path], only: Only = None) -> None:
     """Fit the confidences, the rules' precisions and the default gate on labelled real text."""
-    for subject in _subjects(only):
-        if real := read_rows(files, subject.SET):
-            model = Model.load(subject.FOLDER / "weights.gz")
-            calibration, outcomes = subject.calibrate(model, real, _corpus(subject))
-            measure.save(subject.FOLDER, calibration)
-            threshold = measure.save_threshold(subject.SET, outcomes, subject.PROMISE)
-            typer.echo(f"{subject.CORPUS}: calibrated on {len(real):,} rows; the gate is {threshold}")
+    for recipe in _recipes(only):
+        if real := [row for row in read_labelled(files, recipe.label_set) if row.has(recipe.label_set.main)]:
+            model = storage.load_classifier(recipe.folder).model
+            calibration = calibrate(recipe, model, real, recipe.read_corpus())
+            threshold = fit_threshold(recipe, Classifier(model, calibration), real)
+            storage.save_calibration(recipe.folder, calibration)
+            save_threshold(recipe, threshold)
+            typer.echo(f"{recipe.corpus}: calibrated on {len(real):,} rows; the gate is {threshold}")
+
+
+@app.command()
+def lexicon() -> None:
+    """Rebuild the word vectors that fitting a taxonomy uses."""
+    from router.training.vectors import build_lexicon
+
+    build_lexicon()
+
+
+def _recipes(only: str | None) -> list[Recipe]:
+    by_corpus = {recipe.corpus: recipe for recipe in RECIPES.values()}
+    return [by_corpus[one_of("corpus", only, by_corpus)]] if only else list(by_corpus.values())
+
+
+def _print_rules(recipe: Recipe, before: Calibration, after: Calibration) -> None:
+    """Name each decisive rule that settles nothing, or whose precision has changed."""
+    for rule in dict.fromkeys(cue.name for cue in recipe.cues if cue.decisive):
+        if rule not in after.precision:
+            typer.echo(f"  {rule} settles nothing: it errs too often, or has under {FEWEST_HITS} right corpus hits")
+        elif after.precision[rule] != before.precision.get(rule):
+            typer.echo(f"  {rule} now has a precision of {after.precision[rule]}")
 
 
 if __name__ == "__main__":

@@ -2,18 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 from scipy import sparse
 
+from router.classifier import storage
 from router.classifier.encoder import Encoder
 from router.classifier.fit import Matrix
+from router.taxonomy.lexicon import LEXICON, LEXICON_FORMAT
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 # Two words whose cosine is above this are neighbours.
 _NEAR = 0.35
 _BLOCK = 2048
+_CACHE = Path(".cache", "word-vectors")
+_LEXICON_DIMENSIONS = 96
+# Steps this coarse lose next to nothing, and compress to under three bits a number.
+_LEXICON_STEP = 0.6 / _LEXICON_DIMENSIONS**0.5
 
 
 @cache
@@ -22,11 +31,34 @@ def _encoder() -> Encoder:
 
 
 def word_vectors(corpus_words: Iterable[str], dimensions: int = 192) -> tuple[list[str], Matrix]:
-    """The encoder's whole words and the corpus's repeated ones, centred and reduced."""
+    """The encoder's whole words and the corpus's repeated ones, centred and reduced to their main axes."""
     repeated = [word for word, count in Counter(corpus_words).items() if count > 1]
     candidates = {*_encoder().tokenizer.get_vocab(), *repeated}
     words = sorted(word for word in candidates if word.isascii() and word.isalpha() and word.islower())
-    return words, _encoder().word_space(words, dimensions)
+    vectors = _encoded(words, _CACHE / f"{dimensions}.npz")
+    vectors -= vectors.mean(axis=0)
+    _, axes = np.linalg.eigh(vectors.T @ vectors)
+    return words, np.asarray(vectors @ axes[:, -dimensions:], np.float32)
+
+
+def _encoded(words: Sequence[str], cached: Path) -> Matrix:
+    """Encode the words, unless the last build encoded the same ones: a change to a rule leaves them alone."""
+    key = "\n".join([ENCODER, *words])
+    with suppress(OSError, EOFError, BadZipFile), np.load(cached) as stored:
+        if stored["key"] == key:
+            return np.asarray(stored["vectors"])
+    vectors = _encoder().encode(words)
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    np.savez(cached, key=key, vectors=vectors)
+    return vectors
+
+
+def build_lexicon() -> None:
+    """Write the small word vectors that fitting a taxonomy uses."""
+    words, vectors = word_vectors((), _LEXICON_DIMENSIONS)
+    steps = np.rint(vectors / np.linalg.norm(vectors, axis=1).mean() / _LEXICON_STEP).astype(np.int8)
+    header = {"encoder": ENCODER, "step": _LEXICON_STEP, "words": words}
+    storage.write(LEXICON, *LEXICON_FORMAT, header, steps.tobytes())
 
 
 def with_neighbours(words: Sequence[str], vectors: Matrix, corpus_words: Iterable[str]) -> Matrix:

@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 
 from router import ConfigError, InputError, Router, Taxonomy
 from router.classifier.fit import quantised
-from router.classifier.lanes import weighted_sum
 from router.classifier.softmax_solver import solve
 from router.taxonomy.definition import Example
+from router.taxonomy.taxonomy import refitted
 from tests.support.shop import EXAMPLES, THINGS
 
 choose = Router().choose_sync
@@ -41,13 +41,13 @@ def test_the_solver_finds_scikit_learns_weights():
 @pytest.mark.parametrize(("rows", "classes"), [(1, 2), (40, 7), (900, 151)])
 def test_sums_in_whole_numbers_match_floating_point(rows, classes):
     dice = np.random.default_rng(0)
-    weights = [dice.uniform(-1, 1, (rows, classes)), np.ones((rows, classes))]
-    tables = [quantised(list(map(str, range(rows))), own, "sum") for own in weights]
-    expected = [0.0] * classes
-    for table in tables:
-        expected = table.added_to(expected, table.keys)
-    parts = [(table.scale, list(table.rows.values())) for table in tables]
-    assert weighted_sum(parts, classes) == pytest.approx(expected, rel=1e-3, abs=1e-4)
+    weights = [dice.integers(-127, 128, (rows, classes)) / 127, np.ones((rows, classes))]
+    weights[0][0, 0] = 1
+    logits = [0.0] * classes
+    for own in weights:
+        table = quantised(list(map(str, range(rows))), own, "sum")
+        logits = table.added_to(logits, table.keys, 0.5)
+    assert logits == pytest.approx(0.5 * sum(weights).sum(axis=0), abs=1e-9)
 
 
 def test_progress_counts_up_to_its_total():
@@ -147,7 +147,7 @@ def test_fitting_again_keeps_the_options_and_weighs_the_new_rows(tmp_path):
     Taxonomy.fit(EXAMPLES, patterns={"refund": "RMA"}, precision=0.9).save(tmp_path / "shop")
     taxonomy = Taxonomy.load(tmp_path / "shop")
     for heavy, light in (("refund", "account"), ("account", "refund")):
-        again = taxonomy._refit([Example("zorp blick", heavy, 0.9), Example("zorp blick", light, 0.1)])
+        again = refitted(taxonomy, [Example("zorp blick", heavy, 0.9), Example("zorp blick", light, 0.1)])
         choice = choose(again, "zorp blick")
         assert (choice.label, choice.source) == (heavy, "classifier")
     assert (again.report.examples, again.report.wanted_precision, choose(again, "RMA").source) == (77, 0.9, "rules")

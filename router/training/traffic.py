@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 from zlib import crc32
@@ -14,13 +13,15 @@ from router.engine import LABEL_SETS
 from router.errors import InputError
 from router.files.rows import BadRow, read_rows
 from router.files.text import name_of
+from router.taxonomy.decision import CHOICE
+from router.training.corpus import check_labels
 from router.watch.traffic import VERSION
+
+HELD_OUT = 0
+"""The part of a log that no refit learns from."""
 
 # The person knows what they meant; the LLM is only mostly right.
 _CONFIRMED, _ANSWERED = 1.0, 0.5
-_PARSERS = {name: partial(each.parse, name) for each in LABEL_SETS.values() for name in each.labels}
-LABELS = {name: tuple(each.labels) for name, each in LABEL_SETS.items()} | {"choice": ("label",)}
-_OPTIONAL = ("action_type", "label")
 _PARTS = 5
 
 
@@ -41,8 +42,11 @@ class _Entry(BaseModel):
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LoggedText:
+    """A text and its labels. A log from an earlier release lacks the labels that were added since."""
+
     subject: str
+    """The name of its label set."""
     text: str
     labels: Mapping[str, Any]
     confirmed: bool = False
@@ -57,13 +61,13 @@ class Labelled:
 
     @property
     def part(self) -> int:
-        """Part 0 is held out. A text keeps its part as the log grows, so no refit is tested on what it learnt."""
+        """A text keeps its part as the log grows, so no refit is tested on what it learnt."""
         return crc32(" ".join(self.text.lower().split()).encode(errors="replace")) % _PARTS
 
 
 @dataclass
 class Traffic:
-    rows: list[Labelled] = field(default_factory=list)
+    rows: list[LoggedText] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     """Lines that could not be read, each with its place and its cause."""
 
@@ -72,7 +76,7 @@ def read_traffic(logs: Iterable[Path]) -> Traffic:
     """One row for each text: its last confirmation, or failing that the LLM's last answer."""
     traffic = Traffic()
     proposed: defaultdict[str, dict[object, _Entry]] = defaultdict(dict)
-    rows: dict[object, Labelled] = {}
+    rows: dict[object, LoggedText] = {}
     confirmations = []
     for entry in _entries(logs, traffic.faults):
         if entry.type == "confirmation":
@@ -80,7 +84,7 @@ def read_traffic(logs: Iterable[Path]) -> Traffic:
             continue
         proposed[entry.id][entry.about] = entry
         if entry.type == "answer":
-            rows[entry.about] = Labelled(
+            rows[entry.about] = LoggedText(
                 entry.set, entry.text, entry.labels, False, entry.assistant, entry.among, 1 / entry.audit_rate
             )
     for confirmation in confirmations:
@@ -91,7 +95,7 @@ def read_traffic(logs: Iterable[Path]) -> Traffic:
             if asked.type == "guess":
                 # The person was offered other shapes only, so the rest is still our own guess.
                 labels = {name: value for name, value in labels.items() if name not in ("intent", "complexity")}
-            rows[asked.about] = Labelled(asked.set, asked.text, labels, True, asked.assistant, asked.among)
+            rows[asked.about] = LoggedText(asked.set, asked.text, labels, True, asked.assistant, asked.among)
     traffic.rows = list(rows.values())
     return traffic
 
@@ -117,9 +121,11 @@ def _entries(logs: Iterable[Path], faults: list[str]) -> Iterator[_Entry]:
 def _checked(entry: _Entry) -> _Entry:
     if entry.type != "confirmation" and not entry.text:
         raise InputError("the entry has no text")
-    for name in LABELS[entry.set]:
+    label_set = LABEL_SETS.get(entry.set, CHOICE)
+    for name in label_set.main:
         if name not in entry.labels:
             raise InputError(f"the entry's labels have no {name}")
-        if name in _PARSERS and not (name in _OPTIONAL and entry.labels[name] is None):
-            _PARSERS[name](entry.labels[name])
+    # Only its taxonomy knows a choice's labels.
+    if label_set is not CHOICE:
+        check_labels(label_set, {name: [value] for name, value in entry.labels.items()})
     return entry

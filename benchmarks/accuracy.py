@@ -17,14 +17,15 @@ from time import perf_counter
 from accuracy_systems import System, peers_for, rules_alone, this_router
 
 from router import Router, RouterError
+from router.api import engine_of
+from router.cascade.label_set import LabelSet
 from router.classifier.calibration import threshold_for
-from router.evaluation import figures, sweep
-from router.evaluation.deciders import BuiltIn
-from router.evaluation.labelled import Labelled, read_labelled
-from router.evaluation.outcome import main_verdict, score, verdicts
-from router.evaluation.reliability import calibration
-from router.evaluation.subjects import OUTPUT, TURN, Subject
+from router.evaluation import thresholds
+from router.evaluation.metrics import calibration, score, settling
+from router.evaluation.rows import LabelledRow, read_labelled, scored_labels
 from router.evaluation.wording import TITLES, decimal, fraction, percent
+from router.output.label_set import OUTPUT
+from router.turn.decision import TURN
 
 CORPUS = Path(__file__).parents[1] / "corpus"
 FOLDERS = {TURN: "turns", OUTPUT: "prompts"}
@@ -45,20 +46,20 @@ class Result:
         return sorted(self.seconds)[ceil(share * len(self.seconds)) - 1] * 1000
 
 
-def load(files: Iterable[Path], subject: Subject) -> list[Labelled]:
+def load(files: Iterable[Path], label_set: LabelSet) -> list[LabelledRow]:
     rows = []
     for file in files:
         for row in read_labelled(file, (TURN, OUTPUT), quote=False):
-            if not isinstance(row, Labelled):
+            if not isinstance(row, LabelledRow):
                 raise RouterError(f"{row.file}, line {row.line}: {row.reason}")
-            if row.subject is subject:
+            if row.label_set is label_set:
                 rows.append(row)
     return rows
 
 
-def run(system: System, rows: Sequence[Labelled], corpus: Sequence[Labelled]) -> Result:
+def run(system: System, rows: Sequence[LabelledRow], corpus: Sequence[LabelledRow]) -> Result:
     """It warms up on other texts and is timed on its first sight of each row, so no cache can help it."""
-    print(f"{rows[0].subject.name}: {system.name}", file=sys.stderr)
+    print(f"{rows[0].label_set.name}: {system.name}", file=sys.stderr)
     for row in corpus[:: len(corpus) // WARM_UP + 1]:
         system.call(row)
     returned, seconds = [], []
@@ -70,8 +71,8 @@ def run(system: System, rows: Sequence[Labelled], corpus: Sequence[Labelled]) ->
     judged, outcomes = [], []
     for row, got in zip(rows, returned, strict=True):
         answer, confidence = system.read(row, got)
-        judged.append(verdicts(row, answer))
-        if (right := main_verdict(row, judged[-1])) is not None:
+        judged.append(row.verdicts(answer))
+        if (right := row.main_verdict(answer)) is not None:
             outcomes.append((confidence, right))
     return Result(system, judged, outcomes, seconds)
 
@@ -82,22 +83,22 @@ def coverage(outcomes: Sequence[tuple[float, bool]], precision: float) -> float:
     return 0.0 if threshold is None else sum(confidence >= threshold for confidence, _ in outcomes) / len(outcomes)
 
 
-def report(subject: Subject, rows: Sequence[Labelled], results: Sequence[Result]) -> None:
+def report(label_set: LabelSet, rows: Sequence[LabelledRow], results: Sequence[Result]) -> None:
     # Our gate holds some decisions back at any threshold, so our coverage is what the gate really gives.
-    gate = BuiltIn(Router(), subject)
-    scored = [row for row in rows if row.expect.keys() & subject.main]
-    curve = sweep.curve(scored, gate.decide)
+    gate = thresholds.LocalTiers.built_in(engine_of(Router()), label_set)
+    scored = [row for row in rows if row.expect.keys() & label_set.main]
+    curve = thresholds.curve(scored, gate)
 
     ours = results[0]
     table = {"": [result.system.name for result in results], "---": ["---:"] * len(results)}
-    if len(subject.main) > 1:
-        table[" and ".join(subject.main)] = [percent(score(right for _, right in r.outcomes).share) for r in results]
-    for label in subject.labels:
+    if len(label_set.main) > 1:
+        table[" and ".join(label_set.main)] = [percent(score(right for _, right in r.outcomes).share) for r in results]
+    for label in scored_labels(label_set):
         if count := sum(label in row.expect for row in rows):
             shares = (score(judged.get(label) for judged in result.verdicts).share for result in results)
             table[f"{label} ({count:,} labelled)"] = [*map(percent, shares)]
     for precision in PRECISIONS:
-        reached = sweep.target(curve, precision).reached
+        reached = thresholds.target(curve, precision).reached
         shares = [reached.share if reached else 0.0, *(coverage(result.outcomes, precision) for result in results[1:])]
         table[f"settled at {precision:.0%} right"] = [*map(percent, shares)]
     table["calibration error"] = [decimal(calibration(result.outcomes).error) for result in results]
@@ -105,10 +106,10 @@ def report(subject: Subject, rows: Sequence[Labelled], results: Sequence[Result]
     table["p99, ms"] = [f"{result.latency(0.99):.3f}" for result in results]
     table["p50 over ours"] = [f"{result.latency(0.5) / ours.latency(0.5):.1f}×" for result in results]
 
-    print(f"\n## {TITLES[subject.name]}: {len(rows):,} rows\n")
+    print(f"\n## {TITLES[label_set.name]}: {len(rows):,} rows\n")
     for name, cells in table.items():
         print(f"| {name:<34} | {' | '.join(f'{cell:>15}' for cell in cells)} |")
-    shipped = figures.settling([gate.decide(row) for row in scored], gate.threshold)
+    shipped = settling([gate.decide(row) for row in scored], gate.threshold)
     print(
         f"\nAt its shipped gate of {gate.threshold:g}, this router settles {percent(shipped.share)} "
         f"at {percent(shipped.precision.share)} right ({fraction(shipped.precision)})."
@@ -122,17 +123,17 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path, help="labelled rows, as `router eval` takes them")
     parser.add_argument("--no-peers", action="store_true", help="only this router and its rules")
     given = parser.parse_args()
-    tested = {subject: load(given.files, subject) for subject in FOLDERS}
+    tested = {label_set: load(given.files, label_set) for label_set in FOLDERS}
     if not any(tested.values()):
         raise RouterError("the files hold no labelled row")
 
-    for subject, rows in tested.items():
+    for label_set, rows in tested.items():
         if not rows:
             continue
-        corpus = load(sorted((CORPUS / FOLDERS[subject]).glob("*.jsonl")), subject)
-        peers = () if given.no_peers else peers_for(subject, corpus)
-        systems = chain([this_router(subject), rules_alone(subject, corpus)], peers)
-        report(subject, rows, [run(system, rows, corpus) for system in systems])
+        corpus = load(sorted((CORPUS / FOLDERS[label_set]).glob("*.jsonl")), label_set)
+        peers = () if given.no_peers else peers_for(label_set, corpus)
+        systems = chain([this_router(label_set), rules_alone(label_set, corpus)], peers)
+        report(label_set, rows, [run(system, rows, corpus) for system in systems])
         learnt = {str(row.call["text"]) for row in corpus}
         seen = sum(str(row.call["text"]) in learnt for row in rows)
         print(f"All learnt from {len(corpus):,} corpus rows, which hold {seen:,} of these texts.", flush=True)

@@ -7,14 +7,13 @@ from functools import cache
 from typing import Any
 
 from router import Router, Shape
-from router.evaluation.labelled import Labelled
-from router.evaluation.outcome import main_verdict, verdicts
-from router.evaluation.rules import built_in
-from router.evaluation.subjects import TURN, Subject
+from router.cascade.label_set import LabelSet
+from router.evaluation.rows import LabelledRow, scored_labels
 from router.output import features as output_features
 from router.text.clean import clean
 from router.text.content import as_text, last_exchange
 from router.turn import features as turn_features
+from router.turn.decision import TURN
 from router.turn.offer import find_offer
 
 Answer = dict[str, Any]
@@ -31,50 +30,53 @@ _NEIGHBOURS = ((5, "mean"), (5, "sum"), (15, "sum"), (40, "sum"), (100, "sum"))
 @dataclass(frozen=True)
 class System:
     name: str
-    call: Callable[[Labelled], Any]
+    call: Callable[[LabelledRow], Any]
     """What is timed."""
-    read: Callable[[Labelled, Any], tuple[Answer, float]]
+    read: Callable[[LabelledRow, Any], tuple[Answer, float]]
     """From the call's result, every label that the system has, and its confidence in the main answer."""
     settings: Mapping[str, Any] = field(default_factory=dict)
 
 
-def this_router(subject: Subject) -> System:
-    decide = getattr(Router(cache=None), f"{subject.method}_sync")
+def this_router(label_set: LabelSet) -> System:
+    decide = getattr(Router(cache=None), f"{label_set.call}_sync")
     return System(
         "this router",
         lambda row: decide(**row.call),
-        lambda _, decision: ({label: getattr(decision, label) for label in subject.labels}, decision.confidence),
+        lambda _, decision: (
+            {label: getattr(decision, label) for label in scored_labels(label_set)},
+            decision.confidence,
+        ),
     )
 
 
-def rules_alone(subject: Subject, corpus: Sequence[Labelled]) -> System:
+def rules_alone(label_set: LabelSet, corpus: Sequence[LabelledRow]) -> System:
     """Each hit is a vote. With none, the corpus's commonest value wins."""
-    voted = {label for cue in built_in(subject) for label in cue.labels if label in subject.labels}
+    voted = {label for table in label_set.cues for cue in table.cues for label in cue.labels}
     commonest = {
         label: Counter(row.expect[label][0] for row in corpus if label in row.expect).most_common(1)[0][0]
         for label in voted
     }
 
-    def call(row: Labelled) -> tuple[Answer, tuple[int, int]]:
+    def call(row: LabelledRow) -> tuple[Answer, tuple[int, int]]:
         hits = _hits(row)
         votes = {label: Counter(h.cue.labels[label] for h in hits if label in h.cue.labels) for label in voted}
         answer = {label: max(own, key=own.__getitem__, default=commonest[label]) for label, own in votes.items()}
-        main = votes[subject.main[0]]
+        main = votes[label_set.main[0]]
         return _coherent(answer), (max(main.values(), default=0), main.total())
 
     # The confidence of a vote is how often the corpus bears out one with the same tally.
     record = defaultdict(list)
     for row in corpus:
         answer, tally = call(row)
-        record[tally].append(bool(main_verdict(row, verdicts(row, answer))))
+        record[tally].append(bool(row.main_verdict(answer)))
     return System(
         "its rules alone", call, lambda _, got: (got[0], (sum(record[got[1]]) + 1) / (len(record[got[1]]) + 2))
     )
 
 
-def _hits(row: Labelled) -> list[Any]:
+def _hits(row: LabelledRow) -> list[Any]:
     message = clean(row.call["text"])
-    if row.subject is not TURN:
+    if row.label_set is not TURN:
         return output_features.analyse(message).hits
     offer = find_offer(last_exchange(row.call.get("history")).assistant)
     return turn_features.analyse(message, offer).hits
@@ -90,19 +92,16 @@ def _coherent(answer: Answer) -> Answer:
     }
 
 
-def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
+def peers_for(label_set: LabelSet, corpus: Sequence[LabelledRow]) -> Iterable[System]:
     """Built one at a time. The import is here so that the other systems run without the peers."""
     import peers
 
-    heads = [
-        subject.main,
-        *((label,) for label, valid in subject.labels.items() if valid and label not in subject.main),
-    ]
-    taught = _examples([row for n, row in enumerate(corpus) if n % _TUNING_STRIDE], subject.main)
+    heads = [label_set.main, *((label,) for label in label_set.labels if label not in label_set.main)]
+    taught = _examples([row for n, row in enumerate(corpus) if n % _TUNING_STRIDE], label_set.main)
     texts, labels = peers.flattened(taught)
     seen = set(texts)
     unseen = [row for row in corpus[::_TUNING_STRIDE] if as_text(row.call["text"]) not in seen]
-    trial_texts, trial_labels = peers.flattened(_examples(unseen, subject.main))
+    trial_texts, trial_labels = peers.flattened(_examples(unseen, label_set.main))
 
     def peer(
         name: str, build: Callable[..., Any], settings: Mapping[str, Any], chance: Callable[[float], float] = float
@@ -110,7 +109,7 @@ def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
         main = build(_examples(corpus, heads[0]), **settings)
         built = cache(lambda head: build(_examples(corpus, head), **settings))
 
-        def read(row: Labelled, got: tuple[str, float]) -> tuple[Answer, float]:
+        def read(row: LabelledRow, got: tuple[str, float]) -> tuple[Answer, float]:
             answer = _decoded(heads[0], got[0])
             for head in heads[1:]:
                 if head[0] in row.expect:
@@ -137,7 +136,7 @@ def peers_for(subject: Subject, corpus: Sequence[Labelled]) -> Iterable[System]:
     yield peer("MiniLM + LR", peers.minilm_logistic, strength(peers.embed(texts), peers.embed(trial_texts)))
 
 
-def _examples(rows: Sequence[Labelled], head: Head) -> dict[str, list[str]]:
+def _examples(rows: Sequence[LabelledRow], head: Head) -> dict[str, list[str]]:
     """Each row under its best values, spelt as one class name."""
     examples = defaultdict(list)
     for row in rows:

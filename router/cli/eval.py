@@ -46,8 +46,8 @@ def evaluate(
 
     from router import evaluation
     from router.cli.eval_view import show
-    from router.evaluation.floors import parse_floors, shortfalls
     from router.evaluation.page import page
+    from router.evaluation.report import parse_floors, shortfalls
 
     floors = parse_floors(min_accuracy or ())
     if html:

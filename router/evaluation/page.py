@@ -1,16 +1,22 @@
 """A report as one HTML page that needs nothing else: no script, font or request."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from html import escape
+from math import floor, sqrt
 from pathlib import Path
 
-from router.evaluation import charts, wording
-from router.evaluation.report import Miss, Report, SetReport
-from router.evaluation.wording import Matrix, Table
+from router.evaluation import wording
+from router.evaluation.report import Calibration, Miss, Report, SetReport, Settling
+from router.evaluation.wording import Matrix, Table, fraction, percent, threshold_of
 
 _STYLE = Path(__file__).with_name("page.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _MISSES_SHOWN = 12
+_WIDTH, _HEIGHT = 460, 330
+_LEFT, _RIGHT, _TOP, _BOTTOM = 58, 442, 18, 282
+_QUARTERS = (0, 0.25, 0.5, 0.75, 1)
+_MOST_POINTS = 600
 
 
 def page(report: Report) -> str:
@@ -55,10 +61,10 @@ def _set(name: str, part: SetReport, report: Report) -> Iterator[str]:
 def _charts(name: str, part: SetReport) -> Iterator[str]:
     if part.calibration.bins:
         how = "On the dashed line, confidence means what it says. A larger dot holds more rows."
-        yield _card("Reliability of the local confidence", charts.reliability_diagram(part.calibration) + _note(how))
+        yield _card("Reliability of the local confidence", _reliability_diagram(part.calibration) + _note(how))
     if advice := "".join(map(_note, wording.advice(name, part))):
         legend = _note("The ring marks the threshold that reaches the wanted precision.") if part.target.reached else ""
-        curve = charts.precision_curve(part) + legend if part.curve else ""
+        curve = _precision_curve(part) + legend if part.curve else ""
         yield _card("Precision against share settled", curve + advice)
 
 
@@ -114,3 +120,84 @@ def _folded(entries: list[str]) -> str:
     first, rest = entries[:_MISSES_SHOWN], entries[_MISSES_SHOWN:]
     more = f"<details><summary>{len(rest):,} more</summary>{''.join(rest)}</details>" if rest else ""
     return "".join(first) + more
+
+
+@dataclass(frozen=True)
+class _Plot:
+    """A chart as inline SVG, which the style sheet colours. Both axes end at 1, and the vertical one starts at `low`.
+
+    Nothing is escaped, so only numbers and fixed words may go into it.
+    """
+
+    low: float = 0.0
+
+    def x(self, share: float) -> float:
+        return round(_LEFT + share * (_RIGHT - _LEFT), 1)
+
+    def y(self, share: float) -> float:
+        return round(_BOTTOM - (max(share, self.low) - self.low) / (1 - self.low) * (_BOTTOM - _TOP), 1)
+
+    def svg(self, title: str, across: str, up: str, marks: Sequence[str]) -> str:
+        parts = "".join([*self._axes(across, up), *marks])
+        return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{title}">{parts}</svg>'
+
+    def _axes(self, across: str, up: str) -> Iterator[str]:
+        for tick in _QUARTERS:
+            yield f'<text x="{self.x(tick)}" y="{_BOTTOM + 19}" text-anchor="middle">{tick:.0%}</text>'
+        for fifth in range(6):
+            y = self.y(tick := self.low + fifth * (1 - self.low) / 5)
+            yield f'<path class="grid" d="M{_LEFT} {y}H{_RIGHT}"/>'
+            yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{tick:.0%}</text>'
+        yield f'<text x="{self.x(0.5)}" y="{_HEIGHT - 6}" text-anchor="middle">{across}</text>'
+        yield f'<text transform="translate(12 {(_TOP + _BOTTOM) / 2}) rotate(-90)" text-anchor="middle">{up}</text>'
+
+    def line(self, style: str, points: Sequence[tuple[float, float]]) -> str:
+        return f'<polyline class="{style}" points="{" ".join(f"{self.x(x)},{self.y(y)}" for x, y in points)}"/>'
+
+    def dot(self, style: str, x: float, y: float, radius: float, tip: str) -> str:
+        return (
+            f'<circle class="{style}" cx="{self.x(x)}" cy="{self.y(y)}" r="{radius:.1f}"><title>{tip}</title></circle>'
+        )
+
+
+def _reliability_diagram(calibration: Calibration) -> str:
+    plot, bins = _Plot(), calibration.bins
+    points = [(each.confidence, each.accuracy.share or 0) for each in bins]
+    most = max(each.accuracy.rows for each in bins)
+    marks = [plot.line("ideal", [(0, 0), (1, 1)]), plot.line("trace faint", points)]
+    for each, (x, y) in zip(bins, points, strict=True):
+        tip = f"Confidence {percent(x)}: {percent(y)} right ({fraction(each.accuracy)})"
+        marks.append(plot.dot("point", x, y, 3 + 9 * sqrt(each.accuracy.rows / most), tip))
+    return plot.svg("Reliability diagram", "Confidence", "Right", marks)
+
+
+def _precision_curve(part: SetReport) -> str:
+    gate, target = part.settled, part.target
+    lowest = min(target.precision, *(_position(point)[1] for point in (*part.curve, gate) if point.precision.rows))
+    plot = _Plot(max(floor((lowest - 0.005) * 20) / 20, 0))
+    points = sorted(map(_position, part.curve))
+    marks = [
+        plot.line("ideal", [(0, target.precision), (1, target.precision)]),
+        f'<text x="{_LEFT + 4}" y="{plot.y(target.precision) + 15}">wanted</text>',
+        plot.line("trace", [*points[:: len(points) // _MOST_POINTS + 1], points[-1]]),
+    ]
+    if target.reached:
+        marks.append(plot.dot("target", *_position(target.reached), 8, _tip("Threshold", target.reached)))
+    if gate.precision.rows:
+        x, y = _position(gate)
+        side, anchor = (-7, "end") if x > 0.5 else (7, "start")
+        marks += [
+            plot.line("gate", [(x, plot.low), (x, y)]),
+            plot.dot("gate", x, y, 5, _tip("The gate", gate)),
+            f'<text class="gate" x="{plot.x(x) + side}" y="{_BOTTOM - 8}" text-anchor="{anchor}">'
+            f"gate {threshold_of(gate)}</text>",
+        ]
+    return plot.svg("Precision against the share settled", "Share settled locally", "Precision", marks)
+
+
+def _position(point: Settling) -> tuple[float, float]:
+    return point.share, point.precision.share or 0
+
+
+def _tip(name: str, point: Settling) -> str:
+    return f"{name} {threshold_of(point)}: {percent(point.share)} settled, {percent(point.precision.share)} right"

@@ -1,11 +1,13 @@
 """What an evaluation found. Every output, for a terminal, as JSON or as a page, is drawn from this."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import computed_field
 
 from router.cascade.decision import Frozen
-from router.evaluation.subjects import Value
+from router.cascade.label_set import Value
+from router.errors import InputError
 
 
 class Score(Frozen):
@@ -153,11 +155,62 @@ class Problem(Frozen):
 
 
 class Report(Frozen):
+    """What `evaluate` found, with the fields of `router eval --json`.
+
+    Attributes:
+        version: The version of this format.
+        files: The files that were read.
+        llm: The router's model, if it has one.
+        reliability: The LLM's accuracy on the main answer, over every row that it answered.
+        by: The field that the rows are grouped by.
+        sets: The figures for "turn", "output" or "choice", whichever the rows label.
+        bad_rows: The rows that could not be scored, each with its file, line and reason.
+    """
+
     version: Literal[1] = 1
     files: tuple[str, ...]
     llm: str | None
     reliability: float | None
-    """The LLM's accuracy on the main answer, over every row that it answered."""
     by: str | None
     sets: dict[str, SetReport]
     bad_rows: tuple[Problem, ...]
+
+
+def spelt(value: Value) -> str:
+    """A value as reports and spreadsheets write it."""
+    if value is None:
+        return "null"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+Floors = dict[str | None, float]
+"""A floor for each named label, and under None the floor for all the others."""
+
+
+def parse_floors(given: Iterable[str]) -> Floors:
+    """From texts such as `0.9` and `intent=0.75`."""
+    floors: Floors = {}
+    for text in given:
+        label, _, number = text.rpartition("=")
+        try:
+            floor = float(number)
+        except ValueError:
+            floor = -1
+        if not 0 <= floor <= 1:
+            raise InputError(f"--min-accuracy takes a number from 0 to 1, as in 0.9 or intent=0.75, not {text!r}")
+        floors[label.strip() or None] = floor
+    return floors
+
+
+def shortfalls(report: Report, floors: Floors) -> list[str]:
+    """A sentence for each label under its floor. A floor that checks nothing is an error, not a pass."""
+    scores = {label: found.accuracy for part in report.sets.values() for label, found in part.labels.items()}
+    for label in floors:
+        if not scores or (label is not None and label not in scores):
+            scored = ", ".join(scores) or "no label"
+            raise InputError(f"--min-accuracy has no {label or 'label'} to check; these rows score {scored}")
+    return [
+        f"{label} is right in {score.right:,} of {score.rows:,} rows ({score.share:.2%}), under the floor of {floor:g}"
+        for label, score in scores.items()
+        if (score.share or 0) < (floor := floors.get(label, floors.get(None, 0)))
+    ]

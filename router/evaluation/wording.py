@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from router.evaluation.report import Comparison, Escalation, Miss, Report, Score, SetReport, Settling
-from router.evaluation.subjects import spelt
+from router.evaluation.report import Comparison, Escalation, Miss, Report, Score, SetReport, Settling, spelt
 
 TITLES = {"turn": "Turns", "output": "Outputs", "choice": "Choices"}
 _SETTINGS = {"turn": "ROUTER_GATE_TURN=", "output": "ROUTER_GATE_OUTPUT=", "choice": "router fit --threshold "}

@@ -2,6 +2,7 @@ import pytest
 
 from router import InputError, Router
 from router.evaluation import evaluate
+from router.turn.decision import TURN
 
 ROWS = [
     {"set": "turn", "text": "F café", "expect": {"kind": ["question", "action"], "action_type": ["fix_bug"]}},
@@ -94,3 +95,11 @@ async def test_a_bad_row_is_reported_by_line_and_the_others_are_scored(obedient,
 async def test_a_file_with_nothing_to_score_says_why(write):
     with pytest.raises(InputError, match=r"(?s)no row to score.*line 2: no expected label.*taxonomy"):
         await evaluate(Router(), write("text,label\nmy card is lost,lost_card\n", "rows.csv"))
+
+
+async def test_a_label_added_to_a_label_set_is_read_and_scored(obedient, write, monkeypatch):
+    monkeypatch.setitem(TURN.labels, "tag", ("yes", "no", None))
+    table = "text,tag,expect.tag\nQ a,yes,Yes\nQ b,,null\nQ c,,no|yes\nQ d,,maybe\n"
+    report = await evaluate(obedient, write(table, "rows.csv"))
+    assert report.sets["turn"].labels["tag"].confusion == {"yes": {"yes": 1}, "no": {"null": 1}, "null": {"null": 1}}
+    assert report.bad_rows[0].reason == "unknown expected tag 'maybe'; use one of: yes, no, null"

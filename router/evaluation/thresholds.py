@@ -7,19 +7,64 @@ answer. So each row is decided again, at as many thresholds as it takes to find 
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 from router.cascade.decision import Source
+from router.cascade.label_set import LabelSet
+from router.cascade.rules import Rule
 from router.classifier.calibration import lower_bound
-from router.evaluation.labelled import Labelled
-from router.evaluation.outcome import Outcome
+from router.engine import Engine
+from router.evaluation.metrics import Outcome
 from router.evaluation.report import Score, Settling, Target
-
-Decide = Callable[[Labelled, float], Outcome]
-"""The local outcome of a row at a threshold."""
+from router.evaluation.rows import LabelledRow
+from router.taxonomy.taxonomy import Taxonomy, taxonomy_label_set, taxonomy_rules, taxonomy_threshold, with_threshold
 
 # Thresholds have four decimals, as confidences do, so one that is printed can be typed back in.
 _STEPS = 10_000
+
+
+@dataclass(frozen=True)
+class LocalTiers:
+    """A router's local tiers for one label set, at any threshold.
+
+    Attributes:
+        label_set: The labels that they decide.
+        threshold: The router's or the taxonomy's own.
+        rules: Every rule that can be among a decision's evidence.
+        setup: Gives the engine and the further arguments that decide at a threshold, or for None at their own.
+    """
+
+    label_set: LabelSet
+    threshold: float | None
+    rules: Sequence[Rule]
+    setup: Callable[[float | None], tuple[Engine, dict[str, Any]]]
+
+    @classmethod
+    def built_in(cls, engine: Engine, label_set: LabelSet) -> Self:
+        @cache
+        def setup(threshold: float | None) -> tuple[Engine, dict[str, Any]]:
+            change = {} if threshold is None else {label_set.name: threshold}
+            return engine.local(gate=replace(engine.gate, **change)), {}
+
+        cues = [cue for table in label_set.cues for cue in table.cues]
+        return cls(label_set, getattr(engine.gate, label_set.name), [*cues, *engine.options.rules], setup)
+
+    @classmethod
+    def of_taxonomy(cls, engine: Engine, taxonomy: Taxonomy) -> Self:
+        local = engine.local()
+
+        @cache
+        def setup(threshold: float | None) -> tuple[Engine, dict[str, Any]]:
+            return local, {"taxonomy": taxonomy if threshold is None else with_threshold(taxonomy, threshold)}
+
+        return cls(taxonomy_label_set(taxonomy), taxonomy_threshold(taxonomy), taxonomy_rules(taxonomy), setup)
+
+    def decide(self, row: LabelledRow, threshold: float | None = None) -> Outcome:
+        engine, further = self.setup(threshold)
+        arguments = {**row.call, **further, "escalate": "never"}
+        return Outcome(row, engine.prepare(self.label_set.call, arguments.pop("text"), arguments).run_sync())
 
 
 class _Span(NamedTuple):
@@ -30,12 +75,12 @@ class _Span(NamedTuple):
     right: bool
 
 
-def curve(rows: Sequence[Labelled], decide: Decide) -> tuple[Settling, ...]:
+def curve(rows: Sequence[LabelledRow], tiers: LocalTiers) -> tuple[Settling, ...]:
     """A point for each distinct set of settled rows, at the highest threshold that gives it, strictest first."""
     settled: Counter[int] = Counter()
     right: Counter[int] = Counter()
     for row in rows:
-        for span in _spans(row, decide):
+        for span in _spans(row, tiers):
             for step, change in ((span.last, 1), (span.first - 1, -1)):
                 settled[step] += change
                 right[step] += change * span.right
@@ -56,9 +101,9 @@ def target(points: Sequence[Settling], precision: float) -> Target:
     return Target(precision=precision, reached=widest(lambda right, rows: right / rows), assured=widest(lower_bound))
 
 
-def _spans(row: Labelled, decide: Decide) -> Iterator[_Span]:
+def _spans(row: LabelledRow, tiers: LocalTiers) -> Iterator[_Span]:
     def at(step: int) -> Outcome:
-        return decide(row, step / _STEPS)
+        return tiers.decide(row, step / _STEPS)
 
     first = 0
     while first <= _STEPS:

@@ -1,108 +1,129 @@
-"""A router's options from `ROUTER_*` variables and a `.env` file."""
+"""Read a router's options from `ROUTER_*` variables and a `.env` file.
 
-import io
+Each field of `Options`, `LLM` and `Gate` whose value can be written as text has a variable, with no list of them here.
+"""
+
 import os
-from typing import Annotated, Any
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from functools import reduce
+from operator import or_
+from pathlib import Path
+from types import UnionType
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, Union, get_args, get_origin, get_type_hints
 
-from dotenv import dotenv_values
-from pydantic import Json, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import BeforeValidator, Field, Json, SecretStr, ValidationError, create_model
+from pydantic_settings import BaseSettings, DotEnvSettingsSource, SettingsConfigDict
 
 from router.cascade.gate import Gate
-from router.errors import ConfigError, InputError
-from router.files.text import read_text
+from router.errors import ConfigError
+from router.files.text import NOT_TEXT, detect_encoding
 from router.llm.config import LLM
+from router.options import Options
 
-_PREFIX = "ROUTER_"
-_LLM_OPTIONS = (
-    *("base_url", "deadline", "attempts", "max_concurrency", "max_tokens", "params", "reliability"),
-    *("fixtures", "fixture_mode", "structured"),
-)
-_ROUTER_OPTIONS = ("ask", "when_unsure", "instructions", "audit_rate", "traffic_log", "learned")
+_PREFIX = "router_"
+_ENV_FILE = Path(".env")
 
 
-class Settings(BaseSettings):
-    """None leaves the library's default in place."""
+def _split(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
 
-    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, extra="ignore")
 
-    llm: str | None = None
-    base_url: str | None = None
+def _members(hint: Any) -> tuple[Any, ...]:
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+def _variable_type(hint: Any) -> Any:
+    """Return the type that an option's variable is parsed as, or None if text cannot spell the option."""
+    members = [str if get_origin(member) is Literal else member for member in _members(hint)]
+    if scalars := [kind for kind in (bool, int, float, str) if kind in members]:
+        # Where an option takes a flag or a path, "true" is the flag.
+        return Annotated[reduce(or_, scalars), Field(union_mode="left_to_right")] if scalars[1:] else scalars[0]
+    for member in members:
+        origin = get_origin(member)
+        if origin in (Mapping, dict):
+            return Json[dict[str, Any]]
+        if isinstance(origin, type) and issubclass(origin, Iterable) and str in _members(get_args(member)[0]):
+            return Annotated[list[str], BeforeValidator(_split)]
+    return None
+
+
+def _variables(model: Any, prefix: str = "") -> dict[str, Any]:
+    hints = get_type_hints(model)
+    return {prefix + field.name: kind for field in fields(model) if (kind := _variable_type(hints[field.name]))}
+
+
+_ROUTER = _variables(Options)
+_GATE = _variables(Gate, "gate_")
+# The model's own variable is ROUTER_LLM.
+_LLM = {name: kind for name, kind in _variables(LLM).items() if name != "model"}
+_FIELDS: dict[str, Any] = {name: (kind | None, None) for name, kind in (_ROUTER | _GATE | _LLM).items()}
+_Variables: Any = create_model("Variables", __base__=BaseSettings, **_FIELDS)
+
+
+class Settings(_Variables):
+    """The variables, less their prefix and in lower case. One that was not given is None."""
+
+    # With `env_prefix`, older releases of pydantic-settings take a bare TOKEN in .env for ROUTER_TOKEN.
+    model_config = SettingsConfigDict(
+        alias_generator=lambda name: _PREFIX + name, env_ignore_empty=True, enable_decoding=False, extra="ignore"
+    )
+
     api_key: SecretStr | None = None
-    deadline: float | None = None
-    attempts: int | None = None
-    max_concurrency: int | None = None
-    max_tokens: int | None = None
-    params: Annotated[Json[dict[str, Any]] | None, NoDecode] = None
-    reliability: float | None = None
-    fallbacks: str = ""
-    structured: str | None = None
-    fixtures: str | None = None
-    fixture_mode: str | None = None
-    cache: str | None = None
-    gate_turn: float | None = None
-    gate_output: float | None = None
-    gate_intent: float | None = None
-    gate_complexity: float | None = None
-    ask: str | None = None
-    when_unsure: str | None = None
-    prefixes: str = ""
-    instructions: str | None = None
-    audit_rate: float | None = None
-    traffic_log: str | None = None
-    learned: str | None = None
     token: SecretStr | None = None
 
+    if TYPE_CHECKING:  # A type checker cannot see the derived fields.
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
     @classmethod
-    def read(cls, **overrides: Any) -> "Settings":
-        """The overrides that are not None, then the environment, then `.env`."""
-        filed: dict[str, Any] = {
-            name.removeprefix(_PREFIX).lower(): value
-            for name, value in _env_file().items()
-            if name.startswith(_PREFIX) and not os.environ.get(name)
-        }
+    def read(cls, **overrides: Any) -> Self:
+        """Read the overrides that are not None, then the environment, then `.env`."""
+        path, encoding = _env_file()
+        given = {_PREFIX + name: value for name, value in overrides.items() if value is not None}
         try:
-            return cls(**filed | {name: value for name, value in overrides.items() if value is not None})
+            return cls(_env_file=path, _env_file_encoding=encoding, **given)
         except ValidationError as error:
-            problems = (f"{_PREFIX}{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+            problems = (f"{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
             raise ConfigError("; ".join(problems)) from None
 
     def router_options(self) -> dict[str, Any]:
-        """Keyword arguments for `Router`."""
-        options = self._given(_ROUTER_OPTIONS)
-        thresholds = self._given(tuple(name for name in type(self).model_fields if name.startswith("gate_")))
-        options["gate"] = Gate(**{name.removeprefix("gate_"): value for name, value in thresholds.items()})
-        options["prefixes"] = _listed(self.prefixes)
-        if self.cache:
-            options["cache"] = None if self.cache.lower() == "none" else self.cache
-        if self.llm:
-            key = self.api_key.get_secret_value() if self.api_key else None
-            options["llm"] = LLM(
-                self.llm,
-                api_key=key or (None if self.base_url else _provider_key(self.llm)),
-                fallbacks=[LLM(model, api_key=_provider_key(model)) for model in _listed(self.fallbacks)],
-                **self._given(_LLM_OPTIONS),
-            )
+        """Return the keyword arguments for `Router` that were given."""
+        options = self._given(_ROUTER)
+        if thresholds := self._given(_GATE):
+            options["gate"] = Gate(**{name.removeprefix("gate_"): value for name, value in thresholds.items()})
+        if options.get("cache", "").lower() == "none":
+            options["cache"] = None
+        if model := options.get("llm"):
+            given = self._given(_LLM)
+            provider_key = None if self.api_key or self.base_url else _provider_key(model)
+            given["api_key"] = self.api_key.get_secret_value() if self.api_key else provider_key
+            given["fallbacks"] = [LLM(each, api_key=_provider_key(each)) for each in given.get("fallbacks", ())]
+            options["llm"] = LLM(model, **given)
         return options
 
-    def _given(self, names: tuple[str, ...]) -> dict[str, Any]:
+    def _given(self, names: Iterable[str]) -> dict[str, Any]:
         return {name: value for name in names if (value := getattr(self, name)) not in (None, "")}
-
-
-def _listed(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
 
 
 def _provider_key(model: str) -> str | None:
     """The SDKs read their key from the environment, but not from `.env`."""
-    variable = f"{model.partition('/')[0].upper()}_API_KEY"
-    return None if os.environ.get(variable) else _env_file().get(variable)
+    variable = f"{model.partition('/')[0]}_api_key".lower()
+    if os.environ.get(variable.upper()):
+        return None
+    path, encoding = _env_file()
+    return DotEnvSettingsSource(Settings, env_file=path, env_file_encoding=encoding).env_vars.get(variable)
 
 
-def _env_file() -> dict[str, str]:
-    """The values in `.env`, which Windows tools save with a byte order mark or as UTF-16."""
+def _env_file() -> tuple[Path | None, str | None]:
+    """Return `.env`, if there is one, and its encoding: Windows tools save it with a byte order mark or as UTF-16."""
+    if not os.path.isfile(_ENV_FILE):
+        return None, None
     try:
-        text = read_text(".env") if os.path.isfile(".env") else ""
-    except InputError as error:
-        raise ConfigError(str(error)) from None
-    return {name.upper(): value for name, value in dotenv_values(stream=io.StringIO(text)).items() if value}
+        encoding = detect_encoding(_ENV_FILE.read_bytes())
+    except OSError as error:
+        raise ConfigError(f"cannot read {_ENV_FILE}: {error.strerror}") from None
+    if encoding is None:
+        raise ConfigError(f"{_ENV_FILE}: {NOT_TEXT}")
+    return _ENV_FILE, encoding

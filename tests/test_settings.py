@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,3 +72,26 @@ def test_a_bad_value_names_its_variable(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     with pytest.raises(ConfigError, match=name):
         Router.from_env()
+
+
+def test_only_what_was_given_is_passed_on(monkeypatch):
+    Path(".env").write_text("LLM=openai/small\nTOKEN=another-programs\nROUTER_ASK=\n")
+    assert (Settings.read().router_options(), Settings.read().token) == ({}, None)
+    monkeypatch.setenv("ROUTER_PREFIXES", "[bot], [cron]")
+    assert Settings.read().router_options() == {"prefixes": ["[bot]", "[cron]"]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+def test_an_accent_in_the_file_is_read(encoding):
+    Path(".env").write_bytes("ROUTER_INSTRUCTIONS=Our café is in Zürich\n".encode(encoding))
+    assert Settings.read().instructions == "Our café is in Zürich"
+
+
+def test_a_new_option_gets_its_variable():
+    Path(".env").write_text("ROUTER_ENCODER=true\nROUTER_RETRIES=3\n")
+    program = (
+        "import dataclasses, router.options as o;"
+        "o.Options = dataclasses.make_dataclass('Options', [('encoder', bool | str | None), ('retries', int)]);"
+        "from router.settings import Settings; print(Settings.read().router_options())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "{'encoder': True, 'retries': 3}\n"

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from router.cli import batch, decide, eval, fit, learn, record, serve
-from router.cli.terminal import tell
+from router import __version__
+from router.cli import batch, decide, eval, fit, learn, serve
+from router.cli.terminal import print_error
 from router.errors import RouterError
 
 _BAD_INPUT = 2
@@ -25,7 +26,7 @@ class _Commands(TyperGroup):
             finally:
                 sys.stdout.flush()
         except RouterError as error:
-            tell(f"router: {error}")
+            print_error(f"router: {error}")
             raise typer.Exit(_BAD_INPUT) from None
         except KeyboardInterrupt:
             raise typer.Exit(_INTERRUPTED) from None
@@ -33,7 +34,7 @@ class _Commands(TyperGroup):
             _discard_output()
             raise typer.Exit(_PIPE_CLOSED) from None
         except OSError as error:
-            tell(f"router: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+            print_error(f"router: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
             _discard_output()
             raise typer.Exit(_BAD_INPUT) from None
 
@@ -49,9 +50,7 @@ app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pre
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"router {version('intent-shape-router')}")
+        print(f"router {__version__}")
         raise typer.Exit
 
 
@@ -67,14 +66,14 @@ def _router(
     """
 
 
-# Each command is a function in a module of its own, which imports what is heavy only when it runs.
+# Each command imports what is heavy only when it runs.
 app.command()(decide.route)
 app.command()(decide.triage)
 app.command()(decide.classify)
 app.command()(decide.choose)
 app.command()(batch.batch)
 app.command("eval")(eval.evaluate)
-app.command()(record.record)
+app.command()(batch.record)
 app.command()(fit.fit)
 app.command()(learn.learn)
 app.command()(serve.serve)

@@ -1,4 +1,4 @@
-"""`router batch`: decide every row of a file."""
+"""`router batch` and `router record`: decide every row of a file, to keep the results or the LLM's exchanges."""
 
 import sys
 from collections import Counter
@@ -6,74 +6,72 @@ from functools import partial
 from hashlib import sha256
 from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from router.cli import flags, options
-from router.cli.progress import Progress, rows
-from router.cli.terminal import tell
-from router.errors import InputError
+from router.api import Router, engine_of
+from router.arguments import argument_schemas
+from router.cascade.label_set import one_of
+from router.cli import flags
+from router.cli.flags import Given
+from router.cli.jobs import Job, check_shared, decisions_in, read_jobs, run_jobs
+from router.cli.results import Done, digest_of, format_for, skip_done
+from router.cli.terminal import Progress, counted, print_error
+from router.engine import LABEL_SETS
+from router.errors import ConfigError, InputError
+from router.files.rows import Row, read_rows
 from router.files.text import STDIN, count_lines, name_of
+from router.files.writing import open_output, refuse_overwriting
+from router.taxonomy.decision import CHOICE
+
+if TYPE_CHECKING:
+    from router.settings import Settings
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="JSONL, CSV or plain lines, or - for standard input.")]
 Out = Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write here; .csv or .tsv for a table.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Keep the rows that --out has, and go on after them.")]
+Call = Annotated[str | None, typer.Option("--call", metavar="NAME", help="route, triage or classify.")]
+Column = Annotated[str, typer.Option("--column", metavar="NAME", help="The column or field that holds the text.")]
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Rows: a call's arguments, and its `set`.")]
+All = Annotated[bool, typer.Option("--all", help="Also record the rows that the local tiers are sure of.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Ask again for exchanges that are already recorded.")]
 
-_SETTINGS = ("llm", "base_url", "deadline", "max_concurrency", "cache", "fixtures", "fixture_mode")
+_CALLS = {each.name: each.call for each in (*LABEL_SETS.values(), CHOICE)} | {"route": "route"}
+# No one waits on a recording, and a model on a laptop takes far longer than a host's deadline.
+_RECORDING_DEADLINE = 120.0
 
 
+@flags.with_flags(arguments=flags.call_flags(argument_schemas()), settings=flags.llm_flags())
 def batch(
     file: File,
     out: Out = None,
     resume: Resume = False,
-    call: flags.Call = None,
-    column: flags.Column = "text",
+    call: Call = None,
+    column: Column = "text",
     quiet: flags.Quiet = False,
-    taxonomy: options.TaxonomyFile = None,
-    labels: flags.Labels = None,
-    history: flags.History = None,
-    page: flags.Page = None,
-    tag: flags.Tag = None,
-    ask_policy: flags.AskPolicy = None,
-    intent: flags.Intent = None,
-    shape: flags.Shape = None,
-    content_mode: flags.ContentMode = None,
-    complexity: flags.Complexity = None,
-    output_as: flags.OutputAs = None,
-    shapes: flags.Shapes = None,
-    llm: options.Llm = None,
-    base_url: options.BaseUrl = None,
-    escalate: options.Escalate = None,
-    deadline: options.Deadline = None,
-    max_concurrency: options.MaxConcurrency = None,
-    cache: options.Cache = None,
-    fixtures: options.Fixtures = None,
-    fixture_mode: options.FixtureMode = None,
+    taxonomy: flags.TaxonomyFile = None,
+    *,
+    arguments: Given,
+    settings: Given,
 ) -> None:
     """Route every row of a file, in order. A row's own arguments outrank the flags."""
-    given = dict(locals())
-    from router.cli.destination import Done, open_output, refuse_overwriting, skip_done
-    from router.cli.jobs import Job, check_shared, decisions_in, read_jobs, run_jobs
-    from router.cli.results import digest_of, format_for
-
     out = None if str(out) == STDIN else out
     if resume and (out is None or (out.exists() and not out.is_file())):
         raise InputError("--resume needs --out FILE, the file that the earlier run wrote")
-    if str(file) == str(history) == STDIN:
-        raise InputError("standard input can hold the rows or the history, not both")
-    refuse_overwriting(out, [file, taxonomy, history])
-    method = flags.method_of(call, taxonomy) or "route"
-    form = format_for(out, method)
-    shared = flags.call_arguments(given, method)
-    subject = options.load_taxonomy(taxonomy) if taxonomy else None
+    flags.reads_stdin(arguments, rows=file)
+    refuse_overwriting(out, [file, taxonomy, *(value for value in arguments.values() if isinstance(value, Path))])
+    name = _named_call(call, taxonomy) or "route"
+    form = format_for(out, name)
+    shared = flags.read_arguments(arguments, name)
+    own_labels = flags.load_taxonomy(taxonomy) if taxonomy else None
     digest = partial(digest_of, taxonomy_hash=sha256(taxonomy.read_bytes()).hexdigest() if taxonomy else "")
     counts: Counter[str] = Counter()
     causes: Counter[str] = Counter()
 
-    with options.build_router(**{name: given[name] for name in _SETTINGS}) as router:
-        check_shared(router, method, subject, shared)
-        unread = read_jobs(file, lambda _: method, shared, column)
+    with flags.build_router(settings) as router:
+        check_shared(engine_of(router), name, shared, own_labels)
+        unread = read_jobs(file, lambda _: name, shared, column)
         # A file that cannot be read must fail before the output is emptied.
         jobs = chain(list(islice(unread, 1)), unread)
         with open_output(out) as output:
@@ -83,7 +81,7 @@ def batch(
             if not done.rows:
                 output.write(form.header)
             elif not quiet:
-                tell(f"Resuming after {rows(done.rows)}.")
+                print_error(f"Resuming after {counted(done.rows, 'row')}.")
             # Results that scroll past at a terminal are their own progress, and a bar would garble them.
             unseen = quiet or (out is None and sys.stdout.isatty())
             progress = Progress("Routing", total=None if unseen else count_lines(file), quiet=unseen)
@@ -91,7 +89,7 @@ def batch(
             def finish(job: Job, result: Any) -> None:
                 output.write(form.encode(job, digest(job), result))
                 output.flush()
-                progress.advance(job.line)
+                progress.finish_row(job.line)
                 if isinstance(result, InputError):
                     counts["bad"] += 1
                     progress.report(f"{job.place}: {result}")
@@ -103,17 +101,110 @@ def batch(
 
             try:
                 with progress:
-                    run_jobs(router, jobs, subject, finish)
+                    run_jobs(engine_of(router), jobs, own_labels, finish)
             except KeyboardInterrupt:
-                tell("Interrupted." + (" Run the same command with --resume to go on." if out else ""))
+                print_error("Interrupted." + (" Run the same command with --resume to go on." if out else ""))
                 raise
 
     if not quiet:
         details = "".join(f", {count:,} {what}" for what, count in sorted(counts.items()) if count)
-        tell(f"{rows(progress.rows)} of {name_of(file)} in {progress.seconds:.1f} s{details}.")
+        print_error(f"{counted(progress.rows, 'row')} of {name_of(file)} in {progress.seconds:.1f} s{details}.")
     for cause, count in causes.items():
-        tell(f"The LLM gave no answer ({cause}) for {rows(count)}; the local guess stands there.")
+        print_error(f"The LLM gave no answer ({cause}) for {counted(count, 'row')}; the local guess stands there.")
     if done.failed:
-        tell(f"{rows(done.failed)} of the earlier run failed; see the errors in {out}.")
+        print_error(f"{counted(done.failed, 'row')} of the earlier run failed; see the errors in {out}.")
     if counts["bad"] or done.failed:
         raise typer.Exit(1)
+
+
+@flags.with_flags(arguments=flags.call_flags(["escalate"]), settings=flags.llm_flags(without=["cache", "fixture_mode"]))
+def record(
+    files: Files,
+    everything: All = False,
+    overwrite: Overwrite = False,
+    call: Call = None,
+    column: Column = "text",
+    quiet: flags.Quiet = False,
+    taxonomy: flags.TaxonomyFile = None,
+    *,
+    arguments: Given,
+    settings: Given,
+) -> None:
+    """Record the LLM exchanges that replaying these rows will need."""
+    from router.llm.fixtures import watch_fixtures
+
+    recording = _recording_settings(settings, overwrite)
+    shared = flags.read_arguments(arguments, "route")
+    if everything and shared.setdefault("escalate", "always") != "always":
+        raise InputError(f"--all means --escalate always, not {shared['escalate']}")
+    fixed = _named_call(call, taxonomy)
+    own_labels = flags.load_taxonomy(taxonomy) if taxonomy else None
+
+    def call_of(row: Row) -> str:
+        name = fixed or _CALLS[one_of("set", str(row.data.get("set") or "route").strip().lower(), _CALLS)]
+        if name == "choose" and own_labels is None:
+            raise InputError("a row of the set choice needs --taxonomy FILE")
+        return name
+
+    for file in files:
+        # A misspelt name should fail before any money is spent. A pipe cannot be read twice.
+        if str(file) != STDIN and (file.is_file() or file.is_dir() or not file.exists()):
+            next(read_rows(file, required=(column,)), None)
+    lengths = [count_lines(file) for file in files]
+    progress = Progress("Recording", total=None if None in lengths else sum(filter(None, lengths)), quiet=quiet)
+    before = set(Path(recording.fixtures).resolve().glob("*.json"))
+    counts: Counter[str] = Counter()
+
+    def finish(job: Job, result: Any) -> None:
+        progress.finish_row(progress.rows + 1)
+        if isinstance(result, InputError):
+            counts["failed"] += 1
+            progress.report(f"{job.place}: {result}")
+            return
+        decisions = decisions_in(result)
+        failures = [decision.degraded for decision in decisions if decision.degraded]
+        counts["failed"] += bool(failures)
+        counts["local"] += not failures and not any(
+            decision.usage or decision.source == "llm" for decision in decisions
+        )
+        for failure in dict.fromkeys(failures):
+            progress.report(f"{job.place}: the LLM gave no answer ({failure.cause}): {failure.detail}")
+
+    with Router(**recording.router_options()) as router, watch_fixtures() as use:
+        check_shared(engine_of(router), "route", shared)
+        jobs = chain.from_iterable(read_jobs(file, call_of, shared, column) for file in files)
+        with progress:
+            run_jobs(engine_of(router), jobs, own_labels, finish)
+
+    stored = use.requested.keys() - use.unrecorded
+    kept = 0 if overwrite else len(stored & before)
+    print(f"{counted(progress.rows, 'row')}: {len(stored) - kept:,} exchanges recorded, {kept:,} already there.")
+    if counts["local"]:
+        hint = "" if "escalate" in shared else " --all records sure rows too."
+        print(f"{counted(counts['local'], 'row')} needed no LLM.{hint}")
+    if counts["failed"]:
+        print_error(
+            f"{counted(counts['failed'], 'row')} failed. Run the command again to record what is missing. "
+            "An unusable answer is the model's own and is kept; --overwrite asks again."
+        )
+        raise typer.Exit(1)
+
+
+def _recording_settings(given: Given, overwrite: bool) -> "Settings":
+    settings = flags.read_settings(given)
+    if not settings.llm:
+        raise ConfigError("record needs a model: give --llm PROVIDER/MODEL or set ROUTER_LLM")
+    if not settings.fixtures:
+        raise ConfigError("record needs a folder: give --fixtures FOLDER or set ROUTER_FIXTURES")
+    settings.fixture_mode = "record" if overwrite else "record_missing"
+    settings.audit_rate = None
+    if settings.deadline is None:
+        settings.deadline = _RECORDING_DEADLINE
+    return settings
+
+
+def _named_call(call: str | None, taxonomy: Path | None) -> str | None:
+    """Return the call that `--call` or `--taxonomy` names."""
+    if taxonomy and call not in (None, "choose"):
+        raise InputError("give --taxonomy or --call, not both")
+    return "choose" if taxonomy else call and one_of("--call", call, ("route", "triage", "classify"))

@@ -1,135 +1,127 @@
-"""`router route`, `triage`, `classify` and `choose`: one text, one decision."""
+"""`router route`, `triage`, `classify` and `choose`: one text, one decision, and the dialogue of `--ask`."""
 
-from collections.abc import Mapping
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
-from router.cli import flags, options
-from router.cli.terminal import print_json
+from router.api import Router, engine_of
+from router.arguments import ARGUMENT_NAMES
+from router.cli import flags
+from router.cli.flags import Command, Given, Json
+from router.cli.terminal import print_error, print_json
 from router.errors import InputError
 from router.files.text import STDIN, read_text
+from router.route import Route
 from router.text.content import MAX_CHARACTERS, encodable
+from router.turn.labels import Handling
 
 Text = Annotated[str, typer.Argument(metavar="TEXT", help="The message, or - to read standard input.")]
 Ask = Annotated[bool, typer.Option("--ask", help="Pick among the readings at the terminal.")]
 Taxonomy = Annotated[Path, typer.Option("--taxonomy", metavar="FILE", help="A taxonomy made by `router fit`.")]
 
-_SETTINGS = ("llm", "base_url", "deadline", "cache", "fixtures", "fixture_mode")
+
+def _flags_of(call: str) -> Callable[[Command], Command]:
+    llm = flags.llm_flags(without=["max_concurrency"])
+    return flags.with_flags(arguments=flags.call_flags(ARGUMENT_NAMES[call]), settings=llm)
 
 
-def route(
-    text: Text,
-    json: options.Json = False,
-    ask: Ask = False,
-    history: flags.History = None,
-    page: flags.Page = None,
-    tag: flags.Tag = None,
-    ask_policy: flags.AskPolicy = None,
-    intent: flags.Intent = None,
-    shape: flags.Shape = None,
-    content_mode: flags.ContentMode = None,
-    complexity: flags.Complexity = None,
-    output_as: flags.OutputAs = None,
-    shapes: flags.Shapes = None,
-    llm: options.Llm = None,
-    base_url: options.BaseUrl = None,
-    escalate: options.Escalate = None,
-    deadline: options.Deadline = None,
-    cache: options.Cache = None,
-    fixtures: options.Fixtures = None,
-    fixture_mode: options.FixtureMode = None,
-) -> None:
+@_flags_of("route")
+def route(text: Text, as_json: Json = False, ask: Ask = False, **groups: Given) -> None:
     """Decide both the turn and the output of a message."""
-    _decide("route", locals())
+    _decide("route", text, as_json, ask, None, **groups)
 
 
-def triage(
-    text: Text,
-    json: options.Json = False,
-    ask: Ask = False,
-    history: flags.History = None,
-    page: flags.Page = None,
-    tag: flags.Tag = None,
-    ask_policy: flags.AskPolicy = None,
-    llm: options.Llm = None,
-    base_url: options.BaseUrl = None,
-    escalate: options.Escalate = None,
-    deadline: options.Deadline = None,
-    cache: options.Cache = None,
-    fixtures: options.Fixtures = None,
-    fixture_mode: options.FixtureMode = None,
-) -> None:
+@_flags_of("triage")
+def triage(text: Text, as_json: Json = False, ask: Ask = False, **groups: Given) -> None:
     """Decide what a chat host should do with a message."""
-    _decide("triage", locals())
+    _decide("triage", text, as_json, ask, None, **groups)
 
 
-def classify(
-    text: Text,
-    json: options.Json = False,
-    ask: Ask = False,
-    history: flags.History = None,
-    tag: flags.Tag = None,
-    ask_policy: flags.AskPolicy = None,
-    intent: flags.Intent = None,
-    shape: flags.Shape = None,
-    content_mode: flags.ContentMode = None,
-    complexity: flags.Complexity = None,
-    output_as: flags.OutputAs = None,
-    shapes: flags.Shapes = None,
-    llm: options.Llm = None,
-    base_url: options.BaseUrl = None,
-    escalate: options.Escalate = None,
-    deadline: options.Deadline = None,
-    cache: options.Cache = None,
-    fixtures: options.Fixtures = None,
-    fixture_mode: options.FixtureMode = None,
-) -> None:
+@_flags_of("classify")
+def classify(text: Text, as_json: Json = False, ask: Ask = False, **groups: Given) -> None:
     """Decide what a generation engine should produce for a prompt."""
-    _decide("classify", locals())
+    _decide("classify", text, as_json, ask, None, **groups)
 
 
-def choose(
-    text: Text,
-    taxonomy: Taxonomy,
-    json: options.Json = False,
-    ask: Ask = False,
-    labels: flags.Labels = None,
-    history: flags.History = None,
-    tag: flags.Tag = None,
-    ask_policy: flags.AskPolicy = None,
-    llm: options.Llm = None,
-    base_url: options.BaseUrl = None,
-    escalate: options.Escalate = None,
-    deadline: options.Deadline = None,
-    cache: options.Cache = None,
-    fixtures: options.Fixtures = None,
-    fixture_mode: options.FixtureMode = None,
-) -> None:
+@_flags_of("choose")
+def choose(text: Text, taxonomy: Taxonomy, as_json: Json = False, ask: Ask = False, **groups: Given) -> None:
     """Choose among the labels of your own taxonomy."""
-    _decide("choose", locals())
+    _decide("choose", text, as_json, ask, taxonomy, **groups)
 
 
-def _decide(method: str, given: Mapping[str, Any]) -> None:
-    from_stdin = [name for name in ("text", "history") if str(given[name]) == STDIN]
-    if len(from_stdin) > 1:
-        raise InputError("standard input can hold the text or the history, not both")
-    arguments = flags.call_arguments(given, method)
-    if given["ask"]:
+def _decide(
+    call: str, text: str, as_json: bool, ask: bool, taxonomy: Path | None, *, arguments: Given, settings: Given
+) -> None:
+    stdin_is_spent = flags.reads_stdin(arguments, text=text)
+    arguments = flags.read_arguments(arguments, call)
+    if ask:
         arguments.setdefault("ask", "always")
-    subject = [options.load_taxonomy(given["taxonomy"])] if method == "choose" else []
-    with options.build_router(**{name: given[name] for name in _SETTINGS}) as router:
-        text = given["text"]
+    if taxonomy:
+        arguments["taxonomy"] = flags.load_taxonomy(taxonomy)
+    with flags.build_router(settings) as router:
         text = read_text(STDIN, limit=MAX_CHARACTERS).removesuffix("\n") if text == STDIN else encodable(text)
-        result = getattr(router, f"{method}_sync")(*subject, text, **arguments)
-    if given["ask"]:
-        from router.cli.asking import settled
-
-        result = settled(router, result, stdin_is_spent=bool(from_stdin))
-    if given["json"]:
+        result = engine_of(router).prepare(call, text, arguments).run_sync()
+    if ask and result.needs_confirmation:
+        with _keyboard(stdin_is_spent) as keyboard:
+            result = (_confirm_route if call == "route" else _confirm)(router, result, keyboard)
+    if as_json:
         print_json(result.model_dump_json())
     else:
         from router.cli.display import show
 
         show(text, result)
+
+
+@contextmanager
+def _keyboard(stdin_is_spent: bool) -> Iterator[BinaryIO]:
+    if sys.stdin is not None and (not stdin_is_spent or sys.stdin.isatty()):
+        yield sys.stdin.buffer
+        return
+    try:
+        terminal = open("CON" if os.name == "nt" else "/dev/tty", "rb")  # noqa: SIM115
+    except OSError:
+        raise InputError("--ask needs a terminal when standard input holds the text") from None
+    with terminal:
+        yield terminal
+
+
+def _confirm_route(router: Router, route: Route, keyboard: BinaryIO) -> Route:
+    turn = _confirm(router, route.turn, keyboard)
+    wanted = route.output is not None and turn.handling is not Handling.REPLY
+    output = _confirm(router, route.output, keyboard) if wanted else None
+    return Route.of(turn, output).model_copy(update={"usage": route.usage})
+
+
+def _confirm(router: Router, decision: Any, keyboard: BinaryIO) -> Any:
+    """Return the reading that the person picks, if one is needed. The dialogue goes to standard error."""
+    if not decision.needs_confirmation:
+        return decision
+    proposal = decision.proposal()
+    data = proposal.event()["data"]
+    readings = [data, *data["alternatives"]]
+    print_error(f'Which did you mean by "{data["title"]}"?' if "shape" in data else "Which did you mean?")
+    for number, reading in enumerate(readings):
+        print_error(f"  {number}  {_describe(reading)}")
+    choices = [str(number) for number in range(len(readings))]
+    while True:
+        print(f"Pick 0 to {choices[-1]} [0]: ", end="", file=sys.stderr, flush=True)
+        typed = keyboard.readline()
+        if not typed:
+            print_error("")
+            raise InputError("--ask got no answer: run it at a terminal, or give a number on standard input")
+        choice = typed.decode(errors="replace").strip() or "0"
+        if choice in choices:
+            print_error("")
+            return router.confirm(proposal, int(choice))
+        print_error("That is not one of the numbers.")
+
+
+def _describe(reading: Mapping[str, Any]) -> str:
+    name = reading.get("shape_label") or reading.get("title") or reading["label"]
+    detail = reading.get("content_mode_label") or reading.get("description")
+    return " ".join((f"{name} - {detail}" if detail else name).split())

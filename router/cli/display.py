@@ -1,4 +1,4 @@
-"""A decision, laid out for a person."""
+"""Lay out a decision for a person."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from router.cascade.decision import Decision, Evidence
-from router.cli.terminal import console, harmless
+from router.cascade.decision import Evidence
+from router.cascade.proposal import Proposable, label_set_of
+from router.cli.terminal import console, counted, escape_controls
 from router.output.decision import Output
 from router.route import Route
 from router.turn.decision import Turn
@@ -25,7 +26,7 @@ _MOST_ALTERNATIVES = 3
 _LONGEST_STRETCH = 240
 
 
-def show(text: str, result: Route | Decision) -> None:
+def show(text: str, result: Route | Proposable) -> None:
     screen = console()
     marks = ("«", "»") if screen.encoding.startswith("utf") else ("[[", "]]")
     parts = [result.turn, result.output] if isinstance(result, Route) else [result]
@@ -36,17 +37,17 @@ def show(text: str, result: Route | Decision) -> None:
         if index:
             table.add_row()
         style = "bold green" if decision.confident and not decision.ambiguous else "bold yellow"
-        table.add_row(Text(type(decision).__name__, "bold not dim"), Text(harmless(_answer(decision)), style))
+        table.add_row(Text(type(decision).__name__, "bold not dim"), Text(escape_controls(_answer(decision)), style))
         table.add_row("  text", _marked(text, decision.evidence[:_MOST_EVIDENCE], marks))
-        for name, value in (*_labels(decision), *_grounds(decision)):
-            table.add_row(f"  {name}", Text(harmless(value)) if isinstance(value, str) else value)
+        for name, value in (*_details(decision), *_grounds(decision)):
+            table.add_row(f"  {name}", Text(escape_controls(value)) if isinstance(value, str) else value)
     with screen.capture() as captured:
         screen.print(table)
     print("\n".join(line.rstrip(" ") for line in captured.get().removesuffix("\n").split("\n")))
 
 
 def _answer(reading: Any) -> str:
-    """The main labels of a decision or of one of its alternatives."""
+    """Return the main labels of a decision or of one of its alternatives."""
     if hasattr(reading, "kind"):
         return f"{reading.kind}: {reading.action_type}" if reading.action_type else str(reading.kind)
     if hasattr(reading, "shape"):
@@ -54,20 +55,33 @@ def _answer(reading: Any) -> str:
     return "none of the labels" if reading.label is None else str(reading.label)
 
 
-def _labels(decision: Decision) -> Iterator[Line]:
+def _labels(decision: Proposable) -> Iterator[Line]:
+    """Yield each label that is set and that `_answer` leaves out."""
+    label_set = label_set_of(decision)
+    for name in label_set.labels:
+        value = getattr(decision, name)
+        if name in (*label_set.main, "action_type") or not value:
+            continue
+        if value is True:
+            value = "yes"
+        elif name in getattr(decision, "pinned", ()):
+            value = f"{value} (pinned)"
+        elif name in decision.scores:
+            value = f"{value} ({decision.scores[name]:.0%})"
+        yield name.replace("_", " "), str(value)
+
+
+def _details(decision: Proposable) -> Iterator[Line]:
     if isinstance(decision, Turn):
         yield "handling", f"{decision.handling} ({_HANDLING[decision.handling]})"
-        if decision.reposted:
-            yield "reposted", "yes"
+        yield from _labels(decision)
     elif isinstance(decision, Output):
         yield "title", decision.title
-        for name in ("intent", "complexity"):
-            how = "pinned" if name in decision.pinned else f"{decision.scores[name]:.0%}"
-            yield name, f"{getattr(decision, name)} ({how})"
+        yield from _labels(decision)
         if decision.item_count is not None:
             yield "item count", f"{decision.item_count:,}"
         if decision.time_horizon_days is not None:
-            yield "horizon", f"{decision.time_horizon_days:,} day{'s' * (decision.time_horizon_days != 1)}"
+            yield "horizon", counted(decision.time_horizon_days, "day")
         if decision.custom_properties:
             yield "properties", ", ".join(f"{each.name} ({each.type})" for each in decision.custom_properties)
         yield "layout", f"groups: {decision.groups}; scheduler: {decision.scheduler}"
@@ -77,7 +91,7 @@ def _labels(decision: Decision) -> Iterator[Line]:
         yield "meaning", description
 
 
-def _grounds(decision: Decision) -> Iterator[Line]:
+def _grounds(decision: Proposable) -> Iterator[Line]:
     states = ["sure" if decision.confident else "unsure"]
     states += ["ambiguous"] * decision.ambiguous + ["needs confirmation"] * decision.needs_confirmation
     # Rounding must not turn a doubt into certainty.
@@ -94,10 +108,10 @@ def _grounds(decision: Decision) -> Iterator[Line]:
         yield "or else", ", ".join(f"{_answer(other)} ({other.confidence:.0%})" for other in others)
     if decision.degraded:
         failure = f"{decision.degraded.cause}: {decision.degraded.detail}"
-        yield "LLM failed", Text(harmless(failure), "red")
+        yield "LLM failed", Text(escape_controls(failure), "red")
     if usage := decision.usage:
         tokens = f"{usage.input_tokens} tokens in, {usage.output_tokens} out"
-        yield "LLM", f"{usage.model}: {usage.requests} request{'s' * (usage.requests != 1)}, {tokens}"
+        yield "LLM", f"{usage.model}: {counted(usage.requests, 'request')}, {tokens}"
     elif decision.cached:
         yield "LLM", "answered from the cache"
     if decision.tag:
@@ -105,13 +119,13 @@ def _grounds(decision: Decision) -> Iterator[Line]:
 
 
 def _marked(text: str, evidence: Iterable[Evidence], marks: tuple[str, str]) -> Text:
-    """The text with its evidence between marks, which show where colour does not."""
+    """Put the evidence in the text between marks, which show where colour does not."""
     marked, at = Text(), 0
     for start, end in _merged(evidence):
-        marked.append(harmless(_shortened(text[at:start])))
-        marked.append(marks[0] + harmless(_shortened(text[start:end])) + marks[1], "bold cyan")
+        marked.append(escape_controls(_shortened(text[at:start])))
+        marked.append(marks[0] + escape_controls(_shortened(text[start:end])) + marks[1], "bold cyan")
         at = end
-    marked.append(harmless(_shortened(text[at:])))
+    marked.append(escape_controls(_shortened(text[at:])))
     return marked
 
 

@@ -1,23 +1,20 @@
 """`router eval`: score the router on labelled rows."""
 
-import functools
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from router.cli import options
-from router.cli.destination import require_a_place
-from router.cli.progress import Progress
-from router.cli.terminal import print_json, tell
+from router.cli import flags
+from router.cli.terminal import Progress, print_error, print_json
 from router.errors import InputError
+from router.files.writing import require_folder
 
 
+@flags.with_flags(arguments=flags.call_flags(["escalate"]), settings=flags.llm_flags())
 def evaluate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Labelled rows, as JSONL or CSV.")],
-    as_json: options.Json = False,
+    as_json: flags.Json = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the report as one page.")] = None,
     min_accuracy: Annotated[
         list[str] | None,
@@ -31,15 +28,10 @@ def evaluate(
     ] = None,
     by: Annotated[str | None, typer.Option(metavar="FIELD", help="Also score each value of this field.")] = None,
     no_misses: Annotated[bool, typer.Option("--no-misses", help="Keep the rows' text out of every output.")] = False,
-    taxonomy: options.TaxonomyFile = None,
-    llm: options.Llm = None,
-    escalate: options.Escalate = None,
-    base_url: options.BaseUrl = None,
-    deadline: options.Deadline = None,
-    max_concurrency: options.MaxConcurrency = None,
-    cache: options.Cache = None,
-    fixtures: options.Fixtures = None,
-    fixture_mode: options.FixtureMode = None,
+    taxonomy: flags.TaxonomyFile = None,
+    *,
+    arguments: flags.Given,
+    settings: flags.Given,
 ) -> None:
     """Score the router on labelled rows."""
     import asyncio
@@ -52,20 +44,9 @@ def evaluate(
     floors = parse_floors(min_accuracy or ())
     if html:
         _check_destination(html, [*files, *filter(None, [taxonomy])])
-    own_labels = options.load_taxonomy(taxonomy) if taxonomy else None
-    router = options.build_router(
-        llm=llm,
-        base_url=base_url,
-        deadline=deadline,
-        max_concurrency=max_concurrency,
-        cache=cache,
-        fixtures=fixtures,
-        fixture_mode=fixture_mode,
-        # Rows that judge the router must not be learnt from, or audited at a cost.
-        traffic_log="",
-        audit_rate=0,
-    )
-    with router, _progress() as on_progress:
+    own_labels = flags.load_taxonomy(taxonomy) if taxonomy else None
+    # Rows that judge the router must not be learnt from, or audited at a cost.
+    with flags.build_router(settings, traffic_log=None, audit_rate=0) as router, Progress("Scoring") as progress:
         run = evaluation.evaluate(
             router,
             *files,
@@ -74,8 +55,8 @@ def evaluate(
             baseline=baseline,
             by=by,
             misses=not no_misses,
-            escalate=escalate,
-            on_progress=on_progress,
+            escalate=arguments.get("escalate"),
+            on_progress=progress.finish_row,
         )
         report = asyncio.run(run)
 
@@ -88,22 +69,14 @@ def evaluate(
     failures = [f"{problem.file}, line {problem.line}: {problem.reason}" for problem in report.bad_rows]
     failures += shortfalls(report, floors)
     for failure in failures:
-        tell(f"router: {failure}")
+        print_error(f"router: {failure}")
     raise typer.Exit(1 if failures else 0)
 
 
 def _check_destination(html: Path, inputs: list[Path]) -> None:
-    """Checked first, so that no run's tokens are spent on a report that has nowhere to go."""
-    require_a_place(html)
+    """Check this first, so that no run's tokens are spent on a report that has nowhere to go."""
+    require_folder(html)
     # `--html a.jsonl b.jsonl` is an easy slip, and would put a page in the place of the first file's rows.
     holds_rows = html.suffix.lower() in (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
     if holds_rows or (html.exists() and any(file.exists() and html.samefile(file) for file in inputs)):
         raise InputError(f"--html takes the page to write, such as report.html, and {html} looks like an input")
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    with ExitStack() as stack:
-        # The total is known only once the files are read.
-        bar = functools.cache(lambda total: stack.enter_context(Progress("Scoring", total=total)))
-        yield lambda done, total: bar(total).advance(done)

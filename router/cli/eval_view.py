@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
-from router.cli.terminal import console, harmless
+from router.cli.terminal import console, escape_controls
 from router.evaluation import wording
 from router.evaluation.report import Report, SetReport
 from router.evaluation.wording import Matrix, Table
@@ -69,13 +69,13 @@ def _table(out: Console, table: Table, prefix: str = "") -> None:
         return
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="dim")
     for column, name in enumerate(table.header):
-        grid.add_column(harmless(name), justify="left" if column < table.words else "right", overflow="fold")
+        grid.add_column(escape_controls(name), justify="left" if column < table.words else "right", overflow="fold")
     for row in table.rows:
-        grid.add_row(*map(harmless, row))
+        grid.add_row(*map(escape_controls, row))
     _lines(out, ["", prefix + table.title], "bold")
     out.print(grid)
 
 
 def _lines(out: Console, lines: Iterable[str], style: str | None = None) -> None:
     for line in lines:
-        out.print(harmless(line), style=style, soft_wrap=True)
+        out.print(escape_controls(line), style=style, soft_wrap=True)

@@ -1,78 +1,164 @@
-"""A call's arguments as flags."""
+"""The flags that commands share, each declared once, and the router and the arguments that they describe."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from router.api import Router
 from router.arguments import ARGUMENT_NAMES, argument_schemas
-from router.cascade.label_set import one_of
-from router.errors import InputError
-from router.files.cells import arguments_of, as_json
+from router.errors import ConfigError, InputError
+from router.files.cells import Schema, arguments_of, as_json, as_list, holds_objects, without_null
 from router.files.rows import BadRow, read_rows
 from router.files.text import STDIN, name_of, read_text
-from router.output import catalog as labels
 
+if TYPE_CHECKING:
+    from router import Taxonomy
+    from router.settings import Settings
 
-def _call(flag: str, metavar: str, text: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel="Call", show_default=False)
+Command = Callable[..., None]
+Group = Mapping[str, Any]
+"""Optional flags: the Typer annotation of each, by the name of the setting or argument that it gives."""
+Given = Mapping[str, Any]
+"""The values of those flags of a group that were given."""
 
-
-def _pin(flag: str, metavar: str, text: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel="Pins", show_default=False)
-
-
-History = Annotated[Path | None, _call("--history", "FILE", "The messages before the text, as JSON, JSONL or CSV.")]
-Page = Annotated[str | None, _call("--page", "TEXT", "A snapshot of the page that the person sees.")]
-Tag = Annotated[str | None, _call("--tag", "TEXT", "A string to echo on the decision.")]
-AskPolicy = Annotated[str | None, _call("--ask-policy", "WHEN", "What needs confirmation: unsure, always or never.")]
-Labels = Annotated[list[str] | None, _call("--labels", "A,B", "Choose among these of the taxonomy's labels only.")]
-Intent = Annotated[str | None, _pin("--intent", "NAME", ", ".join(labels.Intent))]
-Shape = Annotated[str | None, _pin("--shape", "NAME", ", ".join(labels.Shape))]
-ContentMode = Annotated[str | None, _pin("--content-mode", "true|false", "true for the items, false for the steps.")]
-Complexity = Annotated[str | None, _pin("--complexity", "NAME", ", ".join(labels.Complexity))]
-OutputAs = Annotated[str | None, _pin("--output-as", "NAME", "auto, list, plan, calendar or a shape.")]
-Shapes = Annotated[list[str] | None, _pin("--shapes", "A,B", "The shapes that your engine can render.")]
-Call = Annotated[str | None, typer.Option("--call", metavar="NAME", help="route, triage or classify.")]
-Column = Annotated[str, typer.Option("--column", metavar="NAME", help="The column or field that holds the text.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
+TaxonomyFile = Annotated[
+    Path | None, typer.Option("--taxonomy", metavar="FILE", help="Choose among the labels of a fitted taxonomy.")
+]
+
+_LLM_FLAGS = {
+    "llm": (str, "PROVIDER/MODEL", "The model to ask when unsure; none turns it off."),
+    "base_url": (str, "URL", "Another server. It is sent ROUTER_API_KEY only."),
+    "deadline": (float, "SECONDS", "The time that one call may take."),
+    "max_concurrency": (int, "N", "The most requests at once."),
+    "cache": (str, "URL", "none, memory, sqlite:///PATH or redis://HOST."),
+    "fixtures": (str, "FOLDER", "A folder of recorded exchanges."),
+    "fixture_mode": (str, "MODE", "replay, record or record_missing."),
+}
+_METAVARS = {"boolean": "true|false", "number": "N", "integer": "N", "array": "A,B"}
 
 
-def method_of(call: str | None, taxonomy: Path | None) -> str | None:
-    """The router's method that `--call` or `--taxonomy` names."""
-    if taxonomy and call not in (None, "choose"):
-        raise InputError("give --taxonomy or --call, not both")
-    return "choose" if taxonomy else call and one_of("--call", call, ("route", "triage", "classify"))
+def with_flags(**groups: Group) -> Callable[[Command], Command]:
+    """Give a command groups of flags. It gets each group's `Given` values as the keyword of the group's name."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**values: Any) -> None:
+            for group, flags in groups.items():
+                given = {name: values.pop(f"{group}_{name}") for name in flags}
+                values[group] = {name: value for name, value in given.items() if value not in (None, [])}
+            command(**values)
+
+        own = signature(command).parameters.values()
+        parameters = [each for each in own if each.name not in groups and each.kind is not Parameter.VAR_KEYWORD]
+        parameters += [
+            Parameter(f"{group}_{name}", Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+            for group, flags in groups.items()
+            for name, annotation in flags.items()
+        ]
+        # Typer reads both.
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
 
 
-def call_arguments(flags: Mapping[str, Any], method: str) -> dict[str, Any]:
-    """The arguments of `method` that a command's flags give. `ask` comes from `--ask-policy`."""
-    # The deadline is a setting, so that a batch may be resumed with a longer one.
-    given = {**flags, "ask": flags.get("ask_policy"), "deadline": None}
-    names = ARGUMENT_NAMES[method]
-    for name in sorted(frozenset().union(*ARGUMENT_NAMES.values()) - names):
-        if given.get(name):
-            raise InputError(f"--{name.replace('_', '-')} does not apply to {method}")
-    for name in ("shapes", "labels"):
-        parts = given.get(name) or ()
-        given[name] = [
-            item for part in parts for item in arguments_of({name: part}, [name], argument_schemas()).get(name, ())
-        ] or None
-    if given.get("history") is not None:
-        given["history"] = _history(given["history"])
-    return arguments_of(given, names, argument_schemas())
+def llm_flags(*, without: Collection[str] = ()) -> Group:
+    """Return the flags that set up the LLM, for `read_settings`."""
+    return {name: _option(name, "LLM", *flag) for name, flag in _LLM_FLAGS.items() if name not in without}
 
 
-def _history(path: Path) -> list[Any]:
+def call_flags(names: Collection[str]) -> Group:
+    """Return a flag for each of these arguments of a call, made from its JSON schema, for `read_arguments`."""
+    # The deadline is a setting here, so that a batch may be resumed with a longer one.
+    schemas = argument_schemas().items()
+    return {name: _call_flag(name, schema) for name, schema in schemas if name in names and name not in _LLM_FLAGS}
+
+
+def _call_flag(name: str, schema: Schema) -> Any:
+    text, schema = schema.get("description", ""), without_null(schema)
+    if holds_objects(schema):
+        return _option(name, "Call", Path, "FILE", text)
+    if values := schema.get("enum"):
+        return _option(name, "Call", str, "NAME", f"{text} One of: {', '.join(values)}.")
+    kind = schema.get("type", "string")
+    return _option(name, "Call", list[str] if kind == "array" else str, _METAVARS.get(kind, "TEXT"), text)
+
+
+def _option(name: str, panel: str, kind: Any, metavar: str, text: str) -> Any:
+    option = typer.Option(_flag(name), metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
+    return Annotated[kind | None, option]
+
+
+def _flag(name: str) -> str:
+    # `--ask` is the dialogue at the terminal.
+    return "--ask-policy" if name == "ask" else f"--{name.replace('_', '-')}"
+
+
+def read_settings(given: Given) -> "Settings":
+    """Read the flags that were given, over the `ROUTER_*` variables, over `.env`."""
+    from router.settings import Settings
+
+    settings = Settings.read(**given)
+    if settings.llm and settings.llm.lower() == "none":
+        settings.llm = settings.audit_rate = None
+        return settings
+    if not 0 < given.get("deadline", 1) < math.inf:
+        raise ConfigError(f"--deadline must be a positive number of seconds, not {given['deadline']:g}")
+    for name in ("base_url", "fixtures", "fixture_mode"):
+        if name in given and not settings.llm:
+            raise ConfigError(f"{_flag(name)} needs a model: give --llm PROVIDER/MODEL or set ROUTER_LLM")
+    return settings
+
+
+def build_router(given: Given, **changes: Any) -> Router:
+    """Build the router of `read_settings(given)`, with some of its options changed."""
+    return Router(**read_settings(given).router_options() | changes)
+
+
+def load_taxonomy(path: Path) -> "Taxonomy":
+    from router import Taxonomy
+
+    return Taxonomy.load(path)
+
+
+def reads_stdin(given: Given, **inputs: object) -> bool:
+    """Whether standard input holds one of a command's own inputs or a flag's file. It cannot hold two."""
+    files = {name: value for name, value in given.items() if isinstance(value, Path)}
+    names = [name for name, value in (inputs | files).items() if str(value) == STDIN]
+    if len(names) > 1:
+        raise InputError(f"standard input can hold the {names[0]} or the {names[1]}, not both")
+    return bool(names)
+
+
+def read_arguments(given: Given, call: str) -> dict[str, Any]:
+    """Return the arguments of `call` that its flags give, with the files that they name read."""
+    values = dict(given)
+    for name, value in given.items():
+        if value and name not in ARGUMENT_NAMES[call]:
+            raise InputError(f"{_flag(name)} does not apply to {call}")
+        if isinstance(value, Path):
+            values[name] = _read_history(value) if name == "history" else read_text(value)
+        elif isinstance(value, list):
+            values[name] = [item for part in value for item in as_list(name, part)] or None
+    return arguments_of(values, ARGUMENT_NAMES[call], argument_schemas())
+
+
+def _read_history(path: Path) -> list[Any]:
     # A pipe can be read once only, and `read_rows` reads every form but a request body.
     if str(path) != STDIN and path.is_file():
-        try:
+        with suppress(InputError):
             whole = as_json("history", read_text(path))
-        except InputError:
-            whole = None
-        if isinstance(whole, dict) and isinstance(whole.get("messages"), list):
-            return list(whole["messages"])
+            if isinstance(whole, dict) and isinstance(whole.get("messages"), list):
+                return list(whole["messages"])
     messages = []
     for row in read_rows(path, required=("role",), plain_lines=False):
         if isinstance(row, BadRow):

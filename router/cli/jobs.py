@@ -1,4 +1,4 @@
-"""A file's rows as calls, run in order with bounded memory. `batch` and `record` share it."""
+"""Run a file's rows as calls, in order and with bounded memory. `batch` and `record` share it."""
 
 import asyncio
 import signal
@@ -9,9 +9,9 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any
 
-from router.api import Router, engine_of
 from router.arguments import ARGUMENT_NAMES, argument_schemas
 from router.cascade.decision import Decision
+from router.engine import Engine, NamedCall
 from router.errors import InputError
 from router.files.cells import arguments_of
 from router.files.rows import BadRow, Row, field_name, read_rows
@@ -26,7 +26,7 @@ class Job:
     file: str
     line: int
     id: Any = None
-    method: str = "route"
+    call: str = "route"
     arguments: Mapping[str, Any] | None = None
     problem: str | None = None
 
@@ -36,7 +36,7 @@ class Job:
 
 
 def read_jobs(
-    path: FilePath, method_of: Callable[[Row], str], shared: Mapping[str, Any], column: str = "text"
+    path: FilePath, call_of: Callable[[Row], str], shared: Mapping[str, Any], column: str = "text"
 ) -> Iterator[Job]:
     """A row's own arguments outrank the `shared` ones. Fields that its call does not take are ignored."""
     file, column = name_of(path), field_name(column)
@@ -45,36 +45,36 @@ def read_jobs(
             yield Job(file, row.line, problem=row.reason)
             continue
         try:
-            method = method_of(row)
-            names = ARGUMENT_NAMES[method] - {column}
-            arguments = {
-                **arguments_of(shared, names, argument_schemas()),
-                **arguments_of(row.data, names, argument_schemas()),
-                "text": row.data[column],
-            }
+            call = call_of(row)
+            names = ARGUMENT_NAMES[call] - {column}
+            own = arguments_of(row.data, names, argument_schemas())
+            arguments = {name: shared[name] for name in shared if name in names} | own | {"text": row.data[column]}
         except InputError as error:
             yield Job(file, row.line, row.data.get("id"), problem=str(error))
         else:
-            yield Job(file, row.line, row.data.get("id"), method, arguments)
+            yield Job(file, row.line, row.data.get("id"), call, arguments)
 
 
-def check_shared(router: Router, method: str, taxonomy: object, shared: Mapping[str, Any]) -> None:
-    """A bad flag is one usage error, not a bad row each. A blank text never reaches the LLM."""
-    getattr(router, f"{method}_sync")(*[taxonomy] * (method == "choose"), "", **shared)
+def _with_taxonomy(call: str, arguments: Mapping[str, Any], taxonomy: object) -> Mapping[str, Any]:
+    return {**arguments, "taxonomy": taxonomy} if call == "choose" else arguments
 
 
-def run_jobs(router: Router, jobs: Iterable[Job], taxonomy: object, finish: Callable[[Job, Any], None]) -> None:
+def check_shared(engine: Engine, call: str, shared: Mapping[str, Any], taxonomy: object = None) -> None:
+    """Make a bad flag one usage error, not a bad row each. A blank text never reaches the LLM."""
+    engine.prepare(call, "", _with_taxonomy(call, shared, taxonomy), watched=False).run_sync()
+
+
+def run_jobs(engine: Engine, jobs: Iterable[Job], taxonomy: object, finish: Callable[[Job, Any], None]) -> None:
     """Hand `finish` each job with its result or its `InputError`, in order."""
     started: deque[Job] = deque()
     unreadable: list[InputError] = []
 
-    def calls() -> Iterator[tuple[str, Mapping[str, Any]]]:
+    def calls() -> Iterator[NamedCall]:
         try:
             for job in jobs:
                 started.append(job)
                 # A job with a problem has no text, so it fails at once and keeps its place in the order.
-                arguments = job.arguments or {}
-                yield job.method, {**arguments, "taxonomy": taxonomy} if job.method == "choose" else arguments
+                yield job.call, _with_taxonomy(job.call, job.arguments or {}, taxonomy)
         except InputError as error:
             # The calls in flight are paid for, so they finish first.
             unreadable.append(error)
@@ -83,7 +83,7 @@ def run_jobs(router: Router, jobs: Iterable[Job], taxonomy: object, finish: Call
         if threading.current_thread() is threading.main_thread() and interruptible:
             # asyncio would hold Ctrl-C back until the next row arrives, which from a pipe may be never.
             signal.signal(signal.SIGINT, signal.default_int_handler)
-        async with aclosing(engine_of(router).each(calls())) as results:
+        async with aclosing(engine.each(calls())) as results:
             async for result in results:
                 job = started.popleft()
                 finish(job, InputError(job.problem) if job.problem else result)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from router.classifier.storage import save_learned
-from router.cli import options
-from router.cli.destination import refuse_overwriting
-from router.cli.terminal import harmless, print_json, tell
+from router.cli import flags
+from router.cli.terminal import Progress, escape_controls, print_error, print_json
 from router.errors import ConfigError, InputError
+from router.files.writing import refuse_overwriting
 
 if TYPE_CHECKING:
     from router.training.learn import Trial
@@ -24,7 +24,7 @@ _MOST_FAULTS_SHOWN = 20
 
 
 def learn(
-    logs: Logs, out: Out, taxonomy: Refit = None, precision: Precision = None, as_json: options.Json = False
+    logs: Logs, out: Out, taxonomy: Refit = None, precision: Precision = None, as_json: flags.Json = False
 ) -> None:
     """Learn from the LLM's answers and people's confirmations. Writes only what holds on held-out rows."""
     refuse_overwriting(out, [*logs, taxonomy])
@@ -38,9 +38,9 @@ def learn(
 
     traffic = read_traffic(logs)
     for fault in traffic.faults[:_MOST_FAULTS_SHOWN]:
-        tell(f"skipped {fault}")
+        print_error(f"skipped {fault}")
     if len(traffic.faults) > _MOST_FAULTS_SHOWN:
-        tell(f"skipped {len(traffic.faults) - _MOST_FAULTS_SHOWN:,} more lines")
+        print_error(f"skipped {len(traffic.faults) - _MOST_FAULTS_SHOWN:,} more lines")
     subjects = {row.subject for row in traffic.rows}
     if subjects.isdisjoint(["choice"] if taxonomy else RECIPES):
         hint = "; it holds choices, which need --taxonomy" if "choice" in subjects else ""
@@ -48,31 +48,36 @@ def learn(
             f"the log has no answer or confirmation about {'a choice' if taxonomy else 'a turn or an output'}{hint}"
         )
 
-    tell(f"Learning from {len(traffic.rows):,} texts...")
-    if taxonomy:
-        refit, trial = learn_taxonomy(options.load_taxonomy(taxonomy), traffic.rows, precision)
-        trials = [trial]
-        if not trial.refusal:
-            refit.save(out)
-    else:
-        results = {name: learn_built_in(name, traffic.rows, precision) for name in RECIPES if name in subjects}
-        trials = [trial for _, trial in results.values()]
-        if lessons := {name: lesson for name, (lesson, _) in results.items() if lesson}:
-            save_learned(out, lessons)
+    print_error(f"Learning from {len(traffic.rows):,} texts...")
+    with Progress("Learning"):
+        if taxonomy:
+            refit, trial = learn_taxonomy(flags.load_taxonomy(taxonomy), traffic.rows, precision)
+            trials = [trial]
+            if not trial.refusal:
+                refit.save(out)
+        else:
+            results = {name: learn_built_in(name, traffic.rows, precision) for name in RECIPES if name in subjects}
+            trials = [trial for _, trial in results.values()]
+            if lessons := {name: lesson for name, (lesson, _) in results.items() if lesson}:
+                save_learned(out, lessons)
 
     written = any(not trial.refusal for trial in trials)
     if as_json:
         print_json(json.dumps({"written": written, "trials": [trial.model_dump() for trial in trials]}))
     else:
-        print(*map(_told, trials), f"Wrote {harmless(str(out))}." if written else "Nothing was written.", sep="\n")
+        print(
+            *map(_summary, trials),
+            f"Wrote {escape_controls(str(out))}." if written else "Nothing was written.",
+            sep="\n",
+        )
     raise typer.Exit(0 if written else 1)
 
 
-def _told(trial: "Trial") -> str:
-    told = f"{trial.subject}: {trial.rows:,} texts, {trial.confirmed:,} of them confirmed."
+def _summary(trial: "Trial") -> str:
+    summary = f"{trial.subject}: {trial.rows:,} texts, {trial.confirmed:,} of them confirmed."
     if trial.precision is not None:
-        told += (
+        summary += (
             f" Of {trial.held_out:,} held out, it settles {trial.settled:.1%} (before: {trial.settled_before:.1%}),"
             f" {trial.precision:.1%} of them rightly."
         )
-    return f"{told} Not kept: {trial.refusal}." if trial.refusal else told
+    return f"{summary} Not kept: {trial.refusal}." if trial.refusal else summary

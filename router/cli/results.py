@@ -4,14 +4,14 @@ import codecs
 import csv
 import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from router.cli.jobs import Job
-from router.cli.terminal import harmless, harmless_json
+from router.cli.terminal import escape_controls, escape_json_controls
 from router.errors import InputError
 
 VERSION = 1
@@ -47,10 +47,18 @@ class Written(NamedTuple):
     end: int
 
 
+class Done(NamedTuple):
+    """The rows that an earlier run wrote, the bad ones among them, and the bytes that they take."""
+
+    rows: int = 0
+    failed: int = 0
+    size: int = 0
+
+
 def digest_of(job: Job, taxonomy_hash: str) -> str:
-    """What ties an output row to the call that made it, so that resuming needs no other file."""
-    call = [job.id, job.method, job.arguments, job.problem, taxonomy_hash]
-    return f"v{VERSION}:{sha256(json.dumps(call, sort_keys=True).encode()).hexdigest()[:12]}"
+    """Return what ties an output row to the call that made it, so that resuming needs no other file."""
+    made_by = [job.id, job.call, job.arguments, job.problem, taxonomy_hash]
+    return f"v{VERSION}:{sha256(json.dumps(made_by, sort_keys=True).encode()).hexdigest()[:12]}"
 
 
 @dataclass(frozen=True)
@@ -58,11 +66,11 @@ class JsonLines:
     header = b""
 
     def encode(self, job: Job, digest: str, result: Any) -> bytes:
-        """The decision's own JSON, between the row's place and its digest."""
+        """Put the decision's own JSON between the row's place and its digest."""
         failed = isinstance(result, InputError)
         body = json.dumps({"error": str(result)}, separators=(",", ":")) if failed else result.model_dump_json()
         row = f'{{"line":{job.line},"id":{_id_json(job.id)},{body[1:-1]},"digest":"{digest}"}}'
-        return harmless_json(row).encode() + b"\n"
+        return escape_json_controls(row).encode() + b"\n"
 
     def written(self, file: BinaryIO) -> Iterator[Written]:
         end = 0
@@ -80,12 +88,12 @@ class JsonLines:
 
 @dataclass(frozen=True)
 class Table:
-    method: str
+    call: str
     delimiter: str
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return ("line", "id", "text", *_COLUMNS[self.method], "tag", "error", "digest")
+        return ("line", "id", "text", *_COLUMNS[self.call], "tag", "error", "digest")
 
     @property
     def header(self) -> bytes:
@@ -99,7 +107,7 @@ class Table:
             values["error"] = str(result)
         else:
             decision = result.model_dump(mode="json")
-            values |= {column: _field(decision, column) for column in _COLUMNS[self.method]}
+            values |= {column: _field(decision, column) for column in _COLUMNS[self.call]}
         row = io.StringIO()
         csv.writer(row, delimiter=self.delimiter).writerow(_cell(values.get(column)) for column in self.columns)
         return row.getvalue().encode()
@@ -125,11 +133,29 @@ class Table:
             yield found
 
 
-def format_for(out: Path | None, method: str) -> JsonLines | Table:
+def format_for(out: Path | None, call: str) -> JsonLines | Table:
     suffix = out.suffix.lower() if out else ""
     if suffix in (".xlsx", ".xls", ".ods", ".parquet", ".gz"):
         raise InputError(f"cannot write {suffix} files: give --out a name that ends in .jsonl, .csv or .tsv")
-    return Table(method, _DELIMITERS[suffix]) if suffix in _DELIMITERS else JsonLines()
+    return Table(call, _DELIMITERS[suffix]) if suffix in _DELIMITERS else JsonLines()
+
+
+def skip_done(out: Path, form: JsonLines | Table, jobs: Iterator[Job], digest: Callable[[Job], str]) -> Done:
+    """Take from `jobs` those that `out` already holds, checking that each row there came from its job."""
+    done = Done()
+    with out.open("rb") as file:
+        for row in form.written(file):
+            if not row.digest.startswith(f"v{VERSION}:"):
+                raise InputError(f"cannot resume {out}: another release wrote it, and this one reads version {VERSION}")
+            job = next(jobs, None)
+            if job is None or (job.line, digest(job)) != (row.line, row.digest):
+                where = f"its row {done.rows + 1:,} did not come from {job.place}" if job else "it has more rows"
+                raise InputError(
+                    f"cannot resume {out}: it was made from another input or with other flags ({where}). "
+                    "Leave out --resume to start again."
+                )
+            done = Done(done.rows + 1, done.failed + row.failed, row.end)
+    return done
 
 
 def _foreign(file: BinaryIO, why: str) -> InputError:
@@ -159,7 +185,7 @@ def _cell(value: object) -> object:
         return ""
     if isinstance(value, int | float) and not isinstance(value, bool) and value >= 0:
         return value
-    text = harmless(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    text = escape_controls(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
     if len(text) > _LONGEST_CELL:
         text = text[:_LONGEST_CELL] + "..."
     starts_formula = text.startswith(("\t", "\n")) or text.lstrip().lstrip("\ufeff\u200b").startswith(_FORMULA_STARTS)

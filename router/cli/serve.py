@@ -3,12 +3,12 @@
 import json
 import os
 import socket
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from router.cli import options
-from router.cli.terminal import tell
+from router.cli import flags
+from router.cli.terminal import print_error
 from router.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -18,47 +18,34 @@ if TYPE_CHECKING:
 _FLAGS = "_ROUTER_SERVE_FLAGS"
 
 
+@flags.with_flags(given=flags.llm_flags())
 def serve(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Any address but loopback needs ROUTER_TOKEN.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free port.")] = 8000,
     workers: Annotated[int, typer.Option(metavar="N", min=1, help="Processes. They can share a Redis cache.")] = 1,
-    taxonomy: options.TaxonomyFile = None,
-    llm: options.Llm = None,
-    base_url: options.BaseUrl = None,
-    deadline: options.Deadline = None,
-    max_concurrency: options.MaxConcurrency = None,
-    cache: options.Cache = None,
-    fixtures: options.Fixtures = None,
-    fixture_mode: options.FixtureMode = None,
+    taxonomy: flags.TaxonomyFile = None,
+    *,
+    given: flags.Given,
 ) -> None:
     """Serve the HTTP API and the playground."""
     # This comes before uvicorn, as it says which extra to install if either is missing.
     from router.server.bodies import MAX_DEADLINE_SECONDS
     from router.server.guard import is_loopback
 
-    flags: dict[str, Any] = {
-        "llm": llm,
-        "base_url": base_url,
-        "deadline": deadline,
-        "max_concurrency": max_concurrency,
-        "cache": cache,
-        "fixtures": fixtures and str(fixtures),
-        "fixture_mode": fixture_mode,
-    }
-    settings = options.read_settings(**flags)
+    settings = flags.read_settings(given)
     if settings.token is None and not is_loopback(host):
         raise ConfigError(f"--host {host!a} is not loopback, so others could spend your LLM money: set ROUTER_TOKEN")
-    flags["taxonomy"] = taxonomy and str(taxonomy)
+    taxonomy_file = str(taxonomy) if taxonomy else None
     # Built here even for several workers, so that a bad option is one message and no worker starts.
-    app = _app(**flags)
+    app = _app(given, taxonomy_file)
     port = _free_port(host, port)
-    os.environ[_FLAGS] = json.dumps(flags)
+    os.environ[_FLAGS] = json.dumps([given, taxonomy_file])
 
     import uvicorn
 
-    tell(f"Playground and API at http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl+C stops it)")
+    print_error(f"Playground and API at http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl+C stops it)")
     uvicorn.run(
         app if workers == 1 else f"{__name__}:{worker_app.__name__}",
         factory=workers > 1,
@@ -78,13 +65,13 @@ def serve(
 
 
 def worker_app() -> "FastAPI":
-    return _app(**json.loads(os.environ[_FLAGS]))
+    return _app(*json.loads(os.environ[_FLAGS]))
 
 
-def _app(taxonomy: str | None, **flags: Any) -> "FastAPI":
+def _app(given: flags.Given, taxonomy: str | None) -> "FastAPI":
     from router.server import create_app
 
-    return create_app(options.build_router(**flags), taxonomy=taxonomy)
+    return create_app(flags.build_router(given), taxonomy=taxonomy)
 
 
 def _free_port(host: str, port: int) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from router import Output, Route, Router, Turn
+from router import Output, Route, Router, Turn, __version__
 from tests.support.provider import answer, status
 from tests.support.terminal import COMMAND, printed, run
 
@@ -155,3 +155,26 @@ def test_a_keyless_command_loads_nothing_heavy():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"openai", "anthropic", "instructor", "numpy", "sklearn", "fastapi", "httpx2"}
+
+
+def test_the_version_is_the_packages():
+    result = run("--version")
+    assert (result.exit_code, result.stdout) == (0, f"router {__version__}\n")
+
+
+def test_a_person_sees_the_other_labels_and_which_were_pinned():
+    shown = " ".join(run("classify", BLOGS, "--intent", "learn").stdout.split())
+    assert "intent learn (pinned) complexity" in shown
+
+
+def test_a_new_argument_gets_its_flag():
+    Path("previous.json").write_text('{"shape": "budget"}')
+    program = """
+from router import arguments, engine
+arguments.argument_schemas().update(previous={"type": "object"}, top_k={"type": "integer"})
+arguments.ARGUMENT_NAMES["classify"] |= {"previous", "top_k"}
+engine.check_arguments = lambda call, given: print(given) or {}
+from router.cli import main; main()
+"""
+    command = [sys.executable, "-c", program, "classify", "hi", "--previous", "previous.json", "--top-k", "3"]
+    assert subprocess.check_output(command, text=True).startswith("{'previous': {'shape': 'budget'}, 'top_k': 3}")

@@ -20,7 +20,6 @@ LAYERS = [
         "batch",
         "engine",
         "driver",
-        "validation",
         "options",
         "route",
         "settings",
@@ -28,7 +27,7 @@ LAYERS = [
         "watch",
     },
     {"turn", "output", "taxonomy"},
-    {"text", "cascade", "classifier", "llm", "files"},
+    {"text", "cascade", "classifier", "llm", "files", "validation"},
     {"errors"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}

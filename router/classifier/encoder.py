@@ -1,11 +1,13 @@
-"""A sentence encoder on ONNX Runtime. Needs the `semantic` extra."""
+"""A sentence encoder on ONNX Runtime, and a scorer on its vectors. Needs the `semantic` extra."""
 
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
+from typing import Any, Self
 
 from router.errors import ConfigError
 
@@ -21,10 +23,15 @@ except ImportError as error:
         "install intent-shape-router[semantic] from its path or git URL"
     ) from None
 
+Floats = NDArray[np.float32]
+Mixture = Sequence[tuple[str, float]]
+"""The texts of one message, each with its share."""
+
 _MAX_TOKENS = 256
 _BATCH = 64
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _MODEL_FILES = ("onnx/model.onnx", "model.onnx")
+_PROBE, _PROBE_SIZE = "Which model is reading this sentence?", 32
 
 
 class Encoder:
@@ -47,12 +54,23 @@ class Encoder:
             reason = f"{type(error).__name__}: {error}".partition("\n")[0][:200]
             raise ConfigError(f"the encoder {self.name!r} is damaged, or is no sentence encoder ({reason})") from None
 
-    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def encode(self, texts: Sequence[str]) -> Floats:
         by_length = sorted(range(len(texts)), key=lambda n: len(texts[n]))
         batches = [[texts[n] for n in by_length[s : s + _BATCH]] for s in range(0, len(texts), _BATCH)]
         return np.vstack([self._encode(batch) for batch in batches])[np.argsort(by_length)]
 
-    def _encode(self, texts: list[str]) -> NDArray[np.float32]:
+    def encode_mixtures(self, messages: Sequence[Mixture]) -> Floats:
+        """One unit vector for each message, none of which may be empty."""
+        parts = iter(self.encode([text for message in messages for text, _ in message]))
+        mixed = np.array([sum(share * next(parts) for _, share in message) for message in messages], np.float32)
+        return np.asarray(mixed / np.linalg.norm(mixed, axis=1, keepdims=True))
+
+    def probe(self) -> Floats:
+        """Part of a fixed sentence's vector, which tells this model from another."""
+        vector = self.encode([_PROBE])[0]
+        return np.asarray(vector[:: max(1, len(vector) // _PROBE_SIZE)])
+
+    def _encode(self, texts: list[str]) -> Floats:
         encoded = self.tokenizer.encode_batch(texts)
         ids = np.array([e.ids for e in encoded], np.int64)
         mask = np.array([e.attention_mask for e in encoded], np.int64)
@@ -60,6 +78,44 @@ class Encoder:
         states = self._session.run(None, {name: given[name] for name in self._inputs})[0]
         pooled = states if states.ndim == 2 else (states * mask[..., None]).sum(axis=1)
         return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
+
+
+def nearness(vectors: Floats, landmarks: Floats, sharpness: float) -> Floats:
+    """A Gaussian kernel: 1 for the same meaning, and less with distance."""
+    return np.asarray(np.exp(sharpness * (vectors @ landmarks.T - 1)), np.float32)
+
+
+@dataclass(frozen=True)
+class EmbeddingScorer:
+    """Scores a message by its nearness to landmarks, which are some examples' vectors."""
+
+    encoder: Encoder
+    landmarks: Floats
+    weights: Floats
+    """What nearness to each landmark gives each class."""
+    sharpness: float
+
+    def logits(self, message: Mixture) -> list[float]:
+        near = nearness(self.encoder.encode_mixtures([message]), self.landmarks, self.sharpness)
+        logits: list[float] = (near[0] @ self.weights).tolist()
+        return logits
+
+    def pack(self) -> tuple[dict[str, Any], bytes]:
+        probe = [round(value, 4) for value in self.encoder.probe().tolist()]
+        header = {"shape": self.landmarks.shape, "sharpness": self.sharpness, "probe": probe}
+        return header, self.landmarks.astype("<f2").tobytes() + self.weights.astype("<f4").tobytes()
+
+    @classmethod
+    def unpack(cls, name: str, header: dict[str, Any], body: bytes, classes: int) -> Self:
+        rows, size = header["shape"]
+        landmarks = np.frombuffer(body, "<f2", rows * size).reshape(rows, size).astype(np.float32)
+        weights = np.frombuffer(body, "<f4", offset=2 * rows * size).reshape(rows, classes).astype(np.float32)
+        encoder, then = shared_encoder(name), np.array(header["probe"])
+        now = encoder.probe()
+        # A quantised copy of the same model is near enough.
+        if now.shape != then.shape or np.linalg.norm(now - then) > 0.3 * np.linalg.norm(then):
+            raise ConfigError(f"the encoder {name!r} is not the model that this taxonomy was fitted with")
+        return cls(encoder, landmarks, weights, float(header["sharpness"]))
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, logsumexp
 from sklearn.linear_model import LogisticRegression
 
 from router.classifier.calibration import log_odds
@@ -23,6 +23,10 @@ Outcomes = Sequence[tuple[float, bool]]
 # Pooled features are small numbers, so their corrections get more room to move.
 _CORRECTION_GAINS = {"sum": 0.7, "root": 3.0, "mean": 1.5}
 _CORRECTION_STRENGTH = 2.0
+# The softmax curve that is assumed before any example is seen, and how many examples that is worth.
+_USUAL_CURVE, _USUAL_WEIGHT = np.array([1.2, 0.6, 0.5]), 2.0
+# An offset above zero gives the last class the text that resembles nothing.
+_CURVE_BOUNDS = [(0.7, 4.0), (0.0, 4.0), (0.3, 20.0)]
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,20 @@ def fit_curve(outcomes: Outcomes) -> tuple[float, float]:
     rows = [*outcomes, (0.99, True), (0.5, True), (0.5, False), (0.01, False)]
     curve = LogisticRegression(C=100).fit([[log_odds(p)] for p, _ in rows], [right for _, right in rows])
     return round(float(curve.coef_[0, 0]), 3), round(float(curve.intercept_[0]), 3)
+
+
+def fit_softmax_curve(logits: Matrix, targets: NDArray[np.intp], weights: Matrix) -> list[float]:
+    """Temperature scaling: a slope for the classes, and a slope and an offset for the last, "none of these"."""
+
+    def loss(curve: Matrix) -> float:
+        scaled = curve[0] * logits
+        scaled[:, -1] = curve[1] * logits[:, -1] + curve[2]
+        surprise = logsumexp(scaled, axis=1) - scaled[np.arange(len(scaled)), targets]
+        penalty = (curve - _USUAL_CURVE) ** 2 @ [1.0, 1.0, 0.1]
+        return float((weights @ surprise + _USUAL_WEIGHT * penalty) / (weights.sum() + _USUAL_WEIGHT))
+
+    best = minimize(loss, _USUAL_CURVE, bounds=_CURVE_BOUNDS, tol=1e-6).x if len(logits) else _USUAL_CURVE
+    return [round(float(value), 3) for value in best]
 
 
 def _vocabulary(examples: Sequence[Example], name: str, channel: Channel) -> Sequence[str]:

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
 from math import exp, sqrt
+from operator import add
 from typing import Any, Literal
 
 Features = Mapping[str, Iterable[str]]
 """A message's features, by the name of the table that weighs them."""
 Pooling = Literal["sum", "root", "mean"]
+Term = tuple[float, list[int]]
+"""What one step of weight is worth, and some rows of a table."""
 
 ZERO = 128
 """The byte that stands for a weight of zero."""
@@ -51,15 +54,11 @@ class Table:
         order: Iterable[Literal["little"]] = repeat("little")
         return dict(zip(self.keys, map(int.from_bytes, rows, order), strict=True))
 
-    def added_to(self, logits: list[float], features: Iterable[str], factor: float = 1.0) -> list[float]:
-        """Return `logits` plus `factor` times the pooled weights of the known features."""
+    def terms(self, features: Iterable[str], factor: float = 1.0) -> list[Term]:
+        """The rows of the known features, pooled and multiplied by `factor`, for `add_up`."""
         found = list(filter(None, map(self._packed.get, features)))
-        for start in range(0, len(found), _LANE_CAPACITY):
-            batch = found[start : start + _LANE_CAPACITY]
-            sums = struct.unpack(f"<{len(logits)}H", sum(batch).to_bytes(2 * len(logits), "little"))
-            zero, step = ZERO * len(batch), factor * self.scale / divisor(self.pooling, len(found))
-            logits = [logit + (total - zero) * step for logit, total in zip(logits, sums, strict=False)]
-        return self.correction.added_to(logits, features, factor) if self.correction else logits
+        terms = [(factor * self.scale / divisor(self.pooling, len(found)), found)] if found else []
+        return terms + self.correction.terms(features, factor) if self.correction else terms
 
     def with_columns(self, columns: Sequence[int | None]) -> "Table":
         """Return a table of these columns, in this order. None is a column of zeros."""
@@ -86,10 +85,8 @@ class Model:
         return [(head, name) for head, classes in self.heads.items() for name in classes]
 
     def logits(self, features: Features) -> list[float]:
-        logits = list(self.bias)
-        for name, table in self.tables.items():
-            logits = table.added_to(logits, features.get(name, ()))
-        return logits
+        terms = [term for name, table in self.tables.items() for term in table.terms(features.get(name, ()))]
+        return list(map(add, self.bias, add_up(terms, len(self.bias))))
 
     def predict(self, features: Features) -> dict[str, dict[str, float]]:
         """Each head's probabilities, by the names of its classes."""
@@ -111,6 +108,24 @@ class Model:
         for name in tables.keys() & corrections.tables.keys():
             tables[name] = replace(tables[name], correction=corrections.tables[name].with_columns(columns))
         return replace(self, bias=[own + shift for own, shift in zip(self.bias, shifts, strict=True)], tables=tables)
+
+
+def add_up(terms: Sequence[Term], classes: int) -> list[float]:
+    """Each class's total. The work is done on whole rows at once, so many classes cost little more than a few."""
+    most = 255 * sum([step * len(rows) for step, rows in terms])
+    if not most:
+        return [0.0] * classes
+    # Widened to 64 bits, a lane has room to be multiplied by its step, counted in this unit.
+    unit, wide, total, zero = most / 2**62, bytearray(8 * classes), 0, 0
+    for step, rows in terms:
+        units = int(step / unit)
+        zero += ZERO * len(rows) * units
+        for start in range(0, len(rows), _LANE_CAPACITY):
+            narrow = sum(rows[start : start + _LANE_CAPACITY]).to_bytes(2 * classes, "little")
+            wide[0::8], wide[1::8] = narrow[0::2], narrow[1::2]
+            total += int.from_bytes(wide, "little") * units
+    offset = zero * unit
+    return [lane * unit - offset for lane in struct.unpack(f"<{classes}Q", total.to_bytes(8 * classes, "little"))]
 
 
 def softmax(logits: Sequence[float]) -> list[float]:

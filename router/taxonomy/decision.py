@@ -13,13 +13,27 @@ _LABELS_ON_OFFER = 3
 
 
 class ChoiceAlternative(Frozen):
+    """Another label that the message may have.
+
+    Attributes:
+        label: Its name.
+        description: The taxonomy's description of it, if there is one.
+        confidence: The chance that it is right.
+    """
+
     label: str
     description: str | None = None
     confidence: Probability
 
 
 class Choice(Proposable, label_set=CHOICE):
-    """One of the caller's own labels, or None if the text is out of scope; the best label then leads `alternatives`."""
+    """The result of `choose`. It also has the fields of every `Decision`.
+
+    Attributes:
+        label: One of the taxonomy's labels, or None if the text is out of scope.
+        description: The taxonomy's description of that label, if there is one.
+        alternatives: Up to four other labels, likeliest first. When `label` is None, the best label leads them.
+    """
 
     label: str | None
     description: str | None = None

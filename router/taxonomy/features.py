@@ -1,10 +1,14 @@
-"""What the classifier reads in a message. A change here needs a new version of the taxonomy file."""
+"""What a taxonomy reads in a message. A change to the words or features needs a new version of its file."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from router.text.clean import Message
+from router.cascade.decision import Evidence
+from router.cascade.rules import Cue, evidence
+from router.text.clean import HEAD, Message
 from router.text.word_lists import Words
 
 _EXCERPT = 400
@@ -36,7 +40,7 @@ class Passage(NamedTuple):
     share: float
 
 
-def unmarked(text: str) -> str:
+def _unmarked(text: str) -> str:
     """A request with blanks where its markers for pasted material stood, so that offsets hold."""
     return _MARKER.sub(lambda marker: " " * len(marker[0]), text)
 
@@ -53,10 +57,15 @@ def pasted(message: Message) -> str:
 
 def passages(message: Message) -> list[Passage]:
     """The person's own words and what they pasted. Examples and later messages both come through here."""
-    texts = [unmarked(message.request), pasted(message)] if message.material else [message.request]
+    texts = [_unmarked(message.request), pasted(message)] if message.material else [message.request]
     found = [(text.strip(), own) for text in texts if (own := words(text))]
     shares = (_OWN_SHARE, _PASTED_SHARE) if len(found) == 2 else (1.0,)
     return [Passage(*part, share) for part, share in zip(found, shares, strict=False)]
+
+
+def mixture(read: list[Passage]) -> list[tuple[str, float]]:
+    """The passages as an encoder takes them."""
+    return [(passage.text, passage.share) for passage in read]
 
 
 def words(text: str) -> list[str]:
@@ -96,3 +105,28 @@ def features(own: list[str]) -> dict[str, set[str]]:
         },
         "letters": {word[n : n + size] for word in padded for size in (2, 3, 4) for n in range(len(word) - size + 1)},
     }
+
+
+def only_pasted(message: Message) -> bool:
+    """The person added no words to what they pasted, so that is their request."""
+    return bool(message.material) and not words(_unmarked(message.request))
+
+
+def pattern_matches(rules: Sequence[Cue], message: Message) -> dict[str, Evidence]:
+    """The first match of each label's patterns in the request."""
+    if not rules:
+        return {}
+    if only_pasted(message):
+        start = message.material[0].start
+        end = min(message.material[-1].end, start + HEAD)
+        text = message.original[start:end]
+        spans = [(rule.name, found.span()) for rule in rules if (found := rule.regex.search(text))]
+        hits = [evidence(name, message, start + first, start + last) for name, (first, last) in spans]
+    else:
+        if message.material:
+            message = replace(message, request=_unmarked(message.request), folded=_unmarked(message.folded))
+        hits = [hit for rule in rules if (hit := rule.find(message))]
+    first: dict[str, Evidence] = {}
+    for hit in hits:
+        first.setdefault(hit.rule, hit)
+    return first

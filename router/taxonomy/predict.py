@@ -1,6 +1,10 @@
 """Choose among a taxonomy's labels: its patterns, its classifier and the LLM's answer."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, Literal
+
+from pydantic import BaseModel, create_model
 
 from router.cascade.decision import Evidence, Source
 from router.cascade.gate import passes
@@ -9,17 +13,29 @@ from router.cascade.question import Question, prompt, question
 from router.classifier.calibration import share_out
 from router.errors import InputError
 from router.taxonomy.decision import Choice, ChoiceAlternative
-from router.taxonomy.features import passages, pasted, wording
-from router.taxonomy.rules import matches, only_pasted
-from router.taxonomy.shortlist import SHORTLIST, ChoiceAnswer, answer_schema
+from router.taxonomy.features import only_pasted, passages, pasted, pattern_matches, wording
 from router.taxonomy.taxonomy import Taxonomy
 from router.text.clean import Message
 from router.text.content import Exchange
 
 _ALTERNATIVES = 4
 _MAX_EVIDENCE = 12
+_SHORTLIST, _LONGEST_DESCRIPTION = 12, 600
 # The classifier knows little about a label with no examples, so many more of those reach the LLM.
 _UNTAUGHT_SHOWN = 50
+
+
+# A docstring here would become part of the schema that the LLM is sent.
+class ChoiceAnswer(BaseModel):
+    label: str | None
+    second_label: str | None
+
+
+@lru_cache(maxsize=256)
+def _answer_schema(labels: tuple[str, ...]) -> type[ChoiceAnswer]:
+    """The answer with just these labels allowed, so that one which the LLM makes up is invalid."""
+    allowed: Any = Literal[labels] | None
+    return create_model("ChoiceAnswer", __base__=ChoiceAnswer, label=(allowed, ...), second_label=(allowed, ...))
 
 
 def narrowed(taxonomy: Taxonomy, labels: object) -> Sequence[str]:
@@ -28,7 +44,7 @@ def narrowed(taxonomy: Taxonomy, labels: object) -> Sequence[str]:
         return taxonomy.labels
     if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
         raise InputError(f"labels must be a list of the taxonomy's labels, not one {type(labels).__name__}")
-    places = taxonomy._places
+    places = taxonomy._fitted.index.places
     given = {n if isinstance(n, str) and n in places else one_of("label", n, places) for n in labels}
     if not given:
         raise InputError("labels is empty; leave it out to allow every label")
@@ -41,18 +57,20 @@ class ChoiceCase:
     def __init__(
         self, taxonomy: Taxonomy, labels: Sequence[str], message: Message, exchange: Exchange, instructions: str = ""
     ) -> None:
+        fitted = taxonomy._fitted
+        self.index, self.calibration, self.descriptions = fitted.index, fitted.calibration, taxonomy.descriptions
         self.taxonomy, self.labels, self.message = taxonomy, labels, message
         self.exchange, self.instructions = exchange, instructions
         self.read = passages(message)
-        logits = taxonomy._scorer.logits(self.read) if self.read else [0.0] * (len(taxonomy.labels) + 1)
+        logits = fitted.scorer.logits(self.read) if self.read else [0.0] * (len(taxonomy.labels) + 1)
         if len(labels) < len(taxonomy.labels):
-            logits = [*(logits[taxonomy._places[label]] for label in labels), logits[-1]]
+            logits = [*(logits[self.index.places[label]] for label in labels), logits[-1]]
         self.blank = not any(logits)
-        chances = taxonomy._certainty.chances(logits)
-        self.answer = taxonomy._certainty.answer(logits, chances)
+        chances = self.calibration.chances(logits)
+        self.answer = self.calibration.answer(logits, chances)
         self.odds: dict[str | None, float] = dict(zip([*labels, None], chances, strict=True))
         self.ranking = sorted(self.odds, key=self.odds.__getitem__, reverse=True)
-        self.matched = {n: hit for n, hit in matches(taxonomy._overrides, message).items() if n in self.odds}
+        self.matched = {n: hit for n, hit in pattern_matches(self.index.rules, message).items() if n in self.odds}
 
     def guess(self) -> Choice:
         if len(self.matched) == 1:
@@ -61,26 +79,25 @@ class ChoiceCase:
         if self.matched:
             first, *rivals = [label for label in self.ranking if label in self.matched]
             share = round(self.odds[first] / (sum(self.odds[label] for label in self.matched) or 1), 4)
-            confidence = max(self.taxonomy._certainty.confidence(share), round(1 / len(self.matched), 4))
+            confidence = max(self.calibration.confidence(share), round(1 / len(self.matched), 4))
             reasoning = f"Patterns of {first!r} and of {rivals[0]!r} both matched."
             return self._choice(first, confidence, False, Source.RULES, reasoning, rivals)
-        known = self.taxonomy._known.get(wording(self.read), ())
+        known = self.index.owners.get(wording(self.read), ())
         if len(known) == 1 and known[0] in self.odds:
             reasoning = f"It is one of the examples of {known[0]!r}." if known[0] else "It is an out-of-scope example."
             return self._choice(known[0], 1.0, True, Source.RULES, reasoning)
-        certainty = self.taxonomy._certainty
         if self.blank:
             reasoning = "None of its words is known." if self.read else "The message holds no request."
-            return self._choice(None, certainty.confidence(self.odds[None]), False, Source.DEFAULT, reasoning)
+            return self._choice(None, self.calibration.confidence(self.odds[None]), False, Source.DEFAULT, reasoning)
 
         place, confidence, runner_up = self.answer
-        best, untaught = self.labels[place] if place < len(self.labels) else None, self.taxonomy._untaught
+        best, untaught = self.labels[place] if place < len(self.labels) else None, self.index.untaught
         if best is None:
             # Text that fits no example may yet fit a label that has none.
-            threshold = certainty.outside_threshold if untaught.isdisjoint(self.labels) else None
+            threshold = self.calibration.outside_threshold if untaught.isdisjoint(self.labels) else None
             reasoning = "It reads as none of the labels."
         else:
-            threshold = certainty.threshold if untaught.isdisjoint(self._rivals()) else None
+            threshold = self.calibration.threshold if untaught.isdisjoint(self._rivals()) else None
             reasoning = f"It reads as {best!r}."
         confident = threshold is not None and len(known) < 2 and passes(confidence, runner_up, threshold)
         return self._choice(best, confidence, confident, Source.CLASSIFIER, reasoning)
@@ -104,7 +121,7 @@ class ChoiceCase:
         weights = sorted((self.odds[other] for other in others), reverse=True)
         tail = sum(map(self.odds.__getitem__, self.ranking[_ALTERNATIVES + 2 :]))
         shares = share_out(confidence, [*weights, tail])
-        described = self.taxonomy._definition.descriptions.get
+        described = self.descriptions.get
         evidence: list[Evidence] = list(self.matched.values())[:_MAX_EVIDENCE]
         return Choice(
             label=label,
@@ -126,11 +143,11 @@ class ChoiceCase:
     def question(self) -> Question | None:
         if len(self.matched) == 1:
             return None
-        catalogue, untaught = self.taxonomy._catalogue, self.taxonomy._untaught
+        untaught = self.index.untaught
         ranked = [label for label in self.ranking if label is not None]
         shown = {
-            *[label for label in ranked if label in self.matched][:SHORTLIST],
-            *[label for label in ranked if label not in untaught][:SHORTLIST],
+            *[label for label in ranked if label in self.matched][:_SHORTLIST],
+            *[label for label in ranked if label not in untaught][:_SHORTLIST],
             *[label for label in ranked if label in untaught][:_UNTAUGHT_SHOWN],
         }
         # In the taxonomy's order, which tells the LLM nothing of the local scores.
@@ -138,14 +155,20 @@ class ChoiceCase:
         return question(
             "choice",
             prompt("choice"),
-            answer_schema(labels),
+            _answer_schema(labels),
             self.message,
             self.exchange,
             self.instructions,
-            labels=[catalogue.entry(label, self.read) for label in labels],
-            out_of_scope=catalogue.nearest(None, self.read),
+            labels=[self._entry(label) for label in labels],
+            out_of_scope=self.index.nearest_examples(None, self.read),
             pasted=only_pasted(self.message) and pasted(self.message),
         )
+
+    def _entry(self, label: str) -> dict[str, Any]:
+        """What the LLM is told about one label."""
+        description = self.descriptions.get(label, "")[:_LONGEST_DESCRIPTION]
+        entry = {"label": label, "description": description, "examples": self.index.nearest_examples(label, self.read)}
+        return {key: value for key, value in entry.items() if value}
 
     def accept(self, guess: Choice, answer: ChoiceAnswer, reliability: float) -> Choice:
         second = [] if answer.second_label in (None, answer.label) else [answer.second_label]

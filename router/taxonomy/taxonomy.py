@@ -11,13 +11,11 @@ from router.cascade.label_set import LabelSet
 from router.cascade.rules import Rule
 from router.classifier import storage
 from router.errors import ConfigError
-from router.taxonomy import stored
 from router.taxonomy.decision import CHOICE
-from router.taxonomy.definition import Definition, Example, Options, Pattern, by_label, define, several
-from router.taxonomy.features import passages, wording
+from router.taxonomy.definition import Definition, Example, FitOptions, Pattern, by_label, define, several
+from router.taxonomy.model import Fitted
 from router.taxonomy.report import Report
-from router.taxonomy.shortlist import Catalogue
-from router.text.clean import clean
+from router.taxonomy.storage import FORMAT, VERSION, pack, unpack
 
 Location = str | os.PathLike[str]
 Progress = Callable[[int, int], object]
@@ -26,23 +24,10 @@ Progress = Callable[[int, int], object]
 class Taxonomy:
     """Labels for `router.choose`. Get one from `fit` or `load`. It never changes, so anything may share it."""
 
-    def __init__(self, parts: stored.Parts) -> None:
-        if not isinstance(parts, stored.Parts):
+    def __init__(self, parts: Fitted) -> None:
+        if not isinstance(parts, Fitted):
             raise ConfigError("build a taxonomy with Taxonomy.fit(examples) or Taxonomy.load(path)")
-        self._parts = parts
-        self._definition, self._options, self._scorer, self._certainty, _ = parts
-        self._places = {label: n for n, label in enumerate(self.labels)}
-        self._overrides = self._definition.overrides()
-        self._catalogue = Catalogue(self._definition, self._options)
-        self._known: dict[str, tuple[str | None, ...]] = {}
-        taught = set()
-        for text, label, weight, _ in self._definition.examples:
-            if key := wording(passages(clean(text, self._options.prefixes))):
-                taught.add(label)
-                if weight >= 1 and label not in (owners := self._known.get(key, ())):
-                    self._known[key] = (*owners, label)
-        self._untaught = frozenset(self.labels) - taught
-        self._scorer.prepare()
+        self._fitted = parts
 
     @classmethod
     def fit(
@@ -53,20 +38,28 @@ class Taxonomy:
         patterns: Mapping[str, Pattern | Iterable[Pattern]] | None = None,
         out_of_scope: Iterable[str] | None = None,
         encoder: Location | None = None,
-        precision: float = Options.precision,
+        precision: float = CHOICE.precision,
         threshold: float | None = None,
         prefixes: Iterable[str] = (),
         on_progress: Progress | None = None,
     ) -> "Taxonomy":
-        """Learn labels from their examples: a dict, (text, label) pairs, or a YAML, JSONL or CSV file.
+        """Learn labels from their examples. Needs the `train` extra.
 
-        The gate is set where the lower bound on held-out precision reaches `precision`, or else at
-        `threshold`. `on_progress` gets the steps done and their total. Needs the `train` extra.
+        Args:
+            examples: Each label's texts, (text, label) pairs, or the path of a YAML, JSON, JSONL or CSV file.
+            descriptions: What each label means. The classifier learns from it, and the LLM and proposals show it.
+            patterns: One or more regular expressions for a label. A match settles a message, ignoring case.
+            out_of_scope: Texts that belong to no label.
+            encoder: A sentence encoder's model hub name or folder. Without one, only words are read.
+            precision: The gate is set where the lower bound on held-out precision reaches this.
+            threshold: The confidence that passes the gate, in place of the fitted one.
+            prefixes: The router's own `prefixes`, if the examples carry them.
+            on_progress: A function that gets the steps done and their total.
         """
-        given = several(prefixes, "prefixes")
-        if not all(isinstance(prefix, str) for prefix in given):
-            raise ConfigError("each of prefixes must be a string")
-        options = Options(_encoder_name(encoder), precision, threshold, tuple(filter(None, map(str.strip, given))))
+        prefixes = several(prefixes, "prefixes")
+        options = FitOptions.checked(encoder=encoder, precision=precision, threshold=threshold, prefixes=prefixes)
+        if on_progress is not None and not callable(on_progress):
+            raise ConfigError(f"on_progress must be a function, not {type(on_progress).__name__}")
         if isinstance(examples, str | os.PathLike):
             from router.taxonomy.sources import read_source
 
@@ -75,41 +68,52 @@ class Taxonomy:
             descriptions = source.descriptions | by_label(descriptions, "descriptions")
             patterns = source.patterns | by_label(patterns, "patterns")
             out_of_scope = [*source.out_of_scope, *several(out_of_scope, "out_of_scope")]
-        return _fitted(define(examples, descriptions, patterns, out_of_scope), options, on_progress)
+        return _fit(define(examples, descriptions, patterns, out_of_scope), options, on_progress)
 
     @classmethod
     def load(cls, path: Location, *, encoder: Location | None = None) -> "Taxonomy":
-        """Read a saved taxonomy, and its encoder if it has one. `encoder` says where that model is now."""
+        """Read a saved taxonomy, and open its encoder if it has one.
+
+        Args:
+            path: A file that `save` or `router fit` wrote.
+            encoder: Where the encoder that it was fitted with is now, if that has moved.
+        """
         try:
-            header, body = storage.read(_path(path), stored.FORMAT, stored.VERSION)
+            header, body = storage.read(_path(path), FORMAT, VERSION)
         except ConfigError as error:
             # The file of examples is easily given in place of the fitted one.
-            hint = "; `router fit FILE --out FILE` makes one from examples" * str(error).endswith(
-                f"{stored.FORMAT} file"
-            )
-            raise ConfigError(f"{error}{hint}") from None
-        return cls(stored.unpack(header, body, os.fspath(path), _encoder_name(encoder)))
+            if str(error).endswith(f"{FORMAT} file"):
+                raise ConfigError(f"{error}; `router fit FILE --out FILE` makes one from examples") from None
+            raise
+        return cls(unpack(header, body, os.fspath(path), encoder))
 
     def save(self, path: Location) -> None:
-        """Write one file, whole or not at all. It holds the examples too."""
-        storage.write(_path(path), stored.FORMAT, stored.VERSION, *stored.pack(self._parts))
+        """Write one file, whole or not at all. It holds the examples too.
+
+        Args:
+            path: Where to write it.
+        """
+        storage.write(_path(path), FORMAT, VERSION, *pack(self._fitted))
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self._definition.labels
+        """The labels, in the order that they were given."""
+        return self._fitted.definition.labels
 
     @property
     def descriptions(self) -> Mapping[str, str]:
-        return MappingProxyType(self._definition.descriptions)
+        """The description of each label that has one."""
+        return MappingProxyType(self._fitted.definition.descriptions)
 
     @property
     def encoder(self) -> str | None:
-        return self._options.encoder
+        """The encoder's model hub name or folder, or None."""
+        return self._fitted.options.encoder
 
     @property
     def report(self) -> Report:
         """What cross-validation found: accuracy, the threshold, weak labels and confused pairs."""
-        return self._parts.report
+        return self._fitted.report
 
     def __repr__(self) -> str:
         encoder = f", encoder {self.encoder!r}" if self.encoder else ""
@@ -117,25 +121,22 @@ class Taxonomy:
 
     def __reduce__(self) -> tuple[Callable[..., "Taxonomy"], tuple[Any, ...]]:
         """A copy is built from what a file would hold, and opens its own encoder."""
-        return _restored, stored.pack(self._parts)
+        return _restored, pack(self._fitted)
 
 
 def _restored(header: dict[str, Any], body: bytes) -> Taxonomy:
-    return Taxonomy(stored.unpack(header, body, "the pickled taxonomy"))
+    return Taxonomy(unpack(header, body, "the pickled taxonomy"))
 
 
-def _fitted(definition: Definition, options: Options, on_progress: Progress | None) -> Taxonomy:
-    definition.overrides()  # A bad pattern fails now, not after the wait.
-    if on_progress is not None and not callable(on_progress):
-        raise ConfigError(f"on_progress must be a function, not {type(on_progress).__name__}")
+def _fit(definition: Definition, options: FitOptions, on_progress: Progress | None = None) -> Taxonomy:
     try:
-        from router.taxonomy.fitting import fit
+        from router.taxonomy.fit import fit
     except ImportError as error:
         raise ConfigError(
             f"fitting a taxonomy needs the train extra, and {error.name} is not installed: "
             "install intent-shape-router[train] from its path or git URL"
         ) from None
-    return Taxonomy(stored.Parts(definition, options, *fit(definition, options, on_progress)))
+    return Taxonomy(fit(definition, options, on_progress or (lambda *_: None)))
 
 
 def _path(path: object) -> Location:
@@ -144,36 +145,30 @@ def _path(path: object) -> Location:
     return path
 
 
-def _encoder_name(encoder: Any) -> Any:
-    """A folder is kept as an absolute path, so that the file loads from any working directory."""
-    if isinstance(encoder, os.PathLike) or (isinstance(encoder, str) and encoder and os.path.isdir(encoder)):
-        return os.path.abspath(encoder)
-    return encoder
-
-
 def refitted(taxonomy: Taxonomy, more: Iterable[Example], precision: float | None = None) -> Taxonomy:
     """Fit the same labels on the taxonomy's own examples and these. `precision` sets its gate anew."""
-    definition = replace(taxonomy._definition, examples=(*taxonomy._definition.examples, *more))
-    options = (
-        taxonomy._options if precision is None else replace(taxonomy._options, precision=precision, threshold=None)
-    )
-    return _fitted(definition, options, None)
+    definition, options = taxonomy._fitted.definition, taxonomy._fitted.options
+    if precision is not None:
+        options = FitOptions.checked(**dict(options, precision=precision, threshold=None))
+    return _fit(replace(definition, examples=(*definition.examples, *more)), options)
 
 
 def taxonomy_label_set(taxonomy: Taxonomy) -> LabelSet:
     """The taxonomy's labels, and None for text that is out of its scope."""
-    return replace(CHOICE, labels={"label": (*taxonomy.labels, None)}, precision=taxonomy._options.precision)
+    return replace(CHOICE, labels={"label": (*taxonomy.labels, None)}, precision=taxonomy._fitted.options.precision)
 
 
 def taxonomy_rules(taxonomy: Taxonomy) -> list[Rule]:
-    return list(taxonomy._overrides)
+    """The patterns as rules, each named after its label."""
+    return list(taxonomy._fitted.index.rules)
 
 
 def taxonomy_threshold(taxonomy: Taxonomy) -> float | None:
-    return taxonomy._certainty.threshold
+    """The confidence that passes the gate, or None if none does."""
+    return taxonomy._fitted.calibration.threshold
 
 
 def with_threshold(taxonomy: Taxonomy, threshold: float) -> Taxonomy:
-    """The taxonomy that fitting again with this threshold would give."""
-    certainty = replace(taxonomy._certainty, threshold=threshold, outside_threshold=threshold)
-    return Taxonomy(taxonomy._parts._replace(certainty=certainty))
+    """A taxonomy that chooses as one fitted with this threshold would. It shares all its weights and indexes."""
+    calibration = replace(taxonomy._fitted.calibration, threshold=threshold, outside_threshold=threshold)
+    return Taxonomy(replace(taxonomy._fitted, calibration=calibration))

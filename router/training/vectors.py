@@ -13,7 +13,7 @@ from scipy import sparse
 from router.classifier import storage
 from router.classifier.encoder import Encoder
 from router.classifier.fit import Matrix
-from router.taxonomy.lexicon import LEXICON, LEXICON_FORMAT
+from router.taxonomy.storage import LEXICON, LEXICON_FORMAT
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 # Two words whose cosine is above this are neighbours.

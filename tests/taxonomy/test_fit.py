@@ -10,9 +10,10 @@ from sklearn.linear_model import LogisticRegression
 
 from router import ConfigError, InputError, Router, Taxonomy
 from router.classifier.fit import quantised
+from router.classifier.model import add_up
 from router.classifier.softmax_solver import solve
 from router.taxonomy.definition import Example
-from router.taxonomy.taxonomy import refitted
+from router.taxonomy.taxonomy import refitted, taxonomy_threshold, with_threshold
 from tests.support.shop import EXAMPLES, THINGS
 
 choose = Router().choose_sync
@@ -43,10 +44,8 @@ def test_sums_in_whole_numbers_match_floating_point(rows, classes):
     dice = np.random.default_rng(0)
     weights = [dice.integers(-127, 128, (rows, classes)) / 127, np.ones((rows, classes))]
     weights[0][0, 0] = 1
-    logits = [0.0] * classes
-    for own in weights:
-        table = quantised(list(map(str, range(rows))), own, "sum")
-        logits = table.added_to(logits, table.keys, 0.5)
+    tables = [quantised(list(map(str, range(rows))), own, "sum") for own in weights]
+    logits = add_up([term for table in tables for term in table.terms(table.keys, 0.5)], classes)
     assert logits == pytest.approx(0.5 * sum(weights).sum(axis=0), abs=1e-9)
 
 
@@ -105,6 +104,13 @@ def test_a_tiny_taxonomy_guesses_sensibly_and_is_unsure(labels, count):
 def test_the_caller_can_set_the_threshold():
     taxonomy = Taxonomy.fit({label: own[::5] for label, own in EXAMPLES.items()}, threshold=0.5)
     assert choose(taxonomy, "please refund my money").confident
+
+
+def test_another_threshold_chooses_as_a_refit_would_and_leaves_the_original_alone():
+    examples, text = {label: own[::5] for label, own in EXAMPLES.items()}, "please refund my money"
+    taxonomy = Taxonomy.fit(examples)
+    assert choose(with_threshold(taxonomy, 0.5), text) == choose(Taxonomy.fit(examples, threshold=0.5), text)
+    assert (taxonomy_threshold(taxonomy), choose(taxonomy, text).confident) == (None, False)
 
 
 def test_a_word_that_no_example_has_counts_by_its_meaning():

@@ -24,7 +24,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from router import LLM, Router
-from router.llm import stores
+from router.llm import cache
 from tests.support import provider as fake
 
 DEADLINE = 1.0
@@ -104,7 +104,7 @@ def main():
     if options.seconds < 30:
         parser.error("--seconds must be at least 30")
     logging.getLogger("router").setLevel(logging.ERROR)
-    stores.MEMORY_ENTRIES = CACHE_ENTRIES
+    cache.MEMORY_ENTRIES = CACHE_ENTRIES
     pipe, server_pipe = multiprocessing.Pipe()
     multiprocessing.Process(target=serve, args=(server_pipe, options.provider), daemon=True).start()
     llm, before = LLM(f"{options.provider}/small", base_url=pipe.recv(), deadline=DEADLINE), held()

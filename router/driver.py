@@ -56,9 +56,12 @@ class Call(Generic[T]):
         while self._question and self._client:
             left = self._deadline if wait_for_slot else self._deadline - (perf_counter() - self._started)
             pending = self._client.submit(self._question, deadline=left, wait_for_slot=wait_for_slot)
+            submitted = perf_counter()
             try:
                 yield pending
             finally:
                 # If the waiter was interrupted, this frees its slot.
                 pending.cancel()
+            if self._question.sure:
+                self._started += perf_counter() - submitted  # Recording must not take time from the next question.
             self._advance(pending.result())

@@ -14,11 +14,12 @@ from router.cascade.flow import Case, CaseOptions, D, Escalate, Flow, Policy, de
 from router.cascade.gate import Gate
 from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable, Proposal
+from router.cascade.question import as_given
 from router.cascade.rules import Cue, Rule, compile_rule
 from router.classifier.storage import load_learned
 from router.driver import Call
 from router.errors import ConfigError, InputError
-from router.llm.config import LLM
+from router.llm.config import LLM, EveryCallLLM
 from router.options import Options
 from router.output.decision import Output
 from router.output.label_set import OUTPUT
@@ -68,6 +69,7 @@ class Engine:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.llm = LLM(options.llm) if isinstance(options.llm, str) else options.llm
+        self._has_fixtures = self.llm is not None and self.llm.fixtures is not None
         self.gate = options.gate or Gate()
         self._prefixes = [prefix.strip() for prefix in options.prefixes if prefix.strip()]
         self._instructions = (options.instructions or "").strip()
@@ -110,14 +112,16 @@ class Engine:
         escalate: Escalate = given.get("escalate") or "auto"
         if escalate == "always" and self.llm is None:
             raise InputError('escalate="always" needs an LLM, and this router has none')
-        request = _Request(
-            clean(text, self._prefixes),
-            last_exchange(given.get("history")),
-            given,
-            Policy(escalate, given.get("ask") or self.options.ask, given.get("tag"), self.llm is not None),
-            started,
-            self._observers if watched else None,
+        message, exchange = clean(text, self._prefixes), last_exchange(given.get("history"))
+        policy = Policy(
+            escalate,
+            given.get("ask") or self.options.ask,
+            given.get("tag"),
+            self.llm is not None,
+            {"history": as_given(given.get("history")), "prefixes": self._prefixes} if self._has_fixtures else {},
+            watched and isinstance(self.llm, EveryCallLLM),
         )
+        request = _Request(message, exchange, given, policy, started, self._observers if watched else None)
         flow: Flow[Any]
         if taxonomy is not None:
             flow = self._choice(request, taxonomy)
@@ -181,8 +185,12 @@ class Engine:
 
     def _choice(self, request: _Request, taxonomy: "Taxonomy") -> Flow[Choice]:
         from router.taxonomy.predict import ChoiceCase, narrowed
+        from router.taxonomy.taxonomy import taxonomy_fingerprint
 
         labels = narrowed(taxonomy, request.arguments.get("labels"))
+        if self._has_fixtures:
+            given = {**request.policy.given, "taxonomy": taxonomy_fingerprint(taxonomy), "labels": sorted(labels)}
+            request.policy = request.policy._replace(given=given)
         return _watched(request, ChoiceCase(taxonomy, labels, request.message, request.exchange, self._instructions))
 
     def _built_in(self, request: _Request, label_set: LabelSet, case: Callable[..., Case[D]], *rest: Any) -> Flow[D]:

@@ -12,8 +12,7 @@ from pydantic_core import core_schema
 from router.cascade.flow import Ask
 from router.cascade.gate import Gate
 from router.cascade.rules import Rule
-from router.llm.cache_url import check_cache_url
-from router.llm.config import LLM
+from router.llm.config import LLM, check_cache_url
 from router.validation import Text, must_be
 from router.watch.observers import Callback
 

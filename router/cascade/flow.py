@@ -1,6 +1,6 @@
 """The flow through the tiers. It does no I/O: it yields its question, and a driver sends the reply."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 from router.cascade.gate import Gate
 from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable
-from router.cascade.question import Question, Reply
+from router.cascade.question import Question, Reply, with_given
 from router.cascade.rules import Cue
 from router.classifier.calibration import Classifier, LearnedWeights
 from router.classifier.storage import load_classifier
@@ -71,6 +71,14 @@ class Policy(NamedTuple):
     ask: Ask
     tag: str | None
     has_llm: bool
+    given: Mapping[str, Any]
+    """What the user gave beyond what the case knows of. It is empty unless the LLM has fixtures."""
+    records_sure: bool
+    """The fixtures cover the sure decisions too."""
+
+    def question(self, case: Case[Any]) -> Question | None:
+        question = case.question() if self.has_llm and not case.message.empty else None
+        return question and with_given(question, self.given)
 
 
 def decide(case: Case[D], policy: Policy, started: float, learned: Callable[[], Case[D]] | None = None) -> Flow[D]:
@@ -84,11 +92,13 @@ def decide(case: Case[D], policy: Policy, started: float, learned: Callable[[], 
         decision = learned().guess()
     update: dict[str, Any] = {}
     wanted = policy.escalate == "always" or (policy.escalate == "auto" and not decision.confident)
-    if wanted and policy.has_llm and not case.message.empty and (question := case.question()):
+    if wanted and (question := policy.question(case)):
         reply = yield question
         if reply.answer is not None:
             decision = case.accept(decision, reply.answer, reply.reliability)
         update = {"degraded": reply.degraded, "usage": reply.usage, "cached": reply.cached}
+    elif policy.records_sure and policy.escalate == "auto" and (question := policy.question(case)):
+        yield replace(question, sure=True)
     update["needs_confirmation"] = policy.ask != "never" and (
         not decision.confident or decision.ambiguous or (policy.ask == "always" and case.starts_work(decision))
     )

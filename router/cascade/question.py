@@ -1,7 +1,8 @@
 """What the cascade asks of an LLM and what it gets back. Neither side knows the other's code."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -29,6 +30,10 @@ class Question:
     user: str
     """A JSON object. Its "request" is the person's cleaned text."""
     schema: type[BaseModel]
+    given: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """What the user gave, as JSON values that no release may derive differently. It names the question's fixture."""
+    sure: bool = False
+    """The decision stands whatever the reply, and the question is put only to be recorded."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,7 @@ class Reply:
     """Either a validated answer, an instance of the question's schema, or the reason for none."""
 
     answer: BaseModel | None = None
+    """A field that is not in its `model_fields_set` was not answered, as in an older fixture."""
     degraded: Degraded | None = None
     reliability: float = 0.0
     """The measured accuracy of the model that answered."""
@@ -56,12 +62,42 @@ def question(
     message: Message,
     exchange: Exchange,
     instructions: str,
+    *,
+    pins: Mapping[str, Any] | None = None,
+    shapes: Iterable[str] | None = None,
     **facts: Any,
 ) -> Question:
-    """The person's words go as JSON data in the user role, never into the system prompt."""
+    """The person's words go as JSON data in the user role, never into the system prompt.
+
+    `pins` and `shapes` are what the user fixed, in the call or by a rule. What the router works out goes in `facts`.
+    """
+    fixed = {"pins": pins, "shapes": list(shapes or ())}
     earlier = {role: clean(text).request[-_EARLIER_CHARACTERS:] for role, text in exchange._asdict().items() if text}
-    data = {key: value for key, value in {"last_exchange": earlier, **facts}.items() if value}
-    data["request"] = message.request
+    data = {**_filled({"last_exchange": earlier, **fixed, **facts}), "request": message.request}
     if instructions:
         system = f"{system}\n\nNotes from the host application:\n{instructions}"
-    return Question(name, system, json.dumps(data, ensure_ascii=False), schema)
+    given = {"text": message.original, **_filled({"instructions": instructions, **fixed})}
+    return Question(name, system, json.dumps(data, ensure_ascii=False), schema, given)
+
+
+def with_given(question: Question, more: Mapping[str, Any]) -> Question:
+    """Add to what the user gave. Empty values are left out, so an unused new argument renames no fixture."""
+    return replace(question, given={**question.given, **_filled(more)}) if more else question
+
+
+def as_given(history: object, depth: int = 6) -> Any:
+    """A history's roles and words, without its ids and times, and however a release goes on to read them.
+
+    Fixtures are named by this, so its result for any input must never change.
+    """
+    if history is None or isinstance(history, str):
+        return history
+    if isinstance(history, list | tuple):
+        return [as_given(each, depth - 1) for each in history] if depth else None
+    read: Any = history.get if isinstance(history, Mapping) else lambda name: getattr(history, name, None)
+    names = ("role", "type", "content", "parts", "text") if depth else ()
+    return {name: as_given(value, depth - 1) for name in names if (value := read(name)) is not None}
+
+
+def _filled(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}

@@ -1,1 +1,4 @@
-"""The LLM tier: providers, resilience, cache and fixtures. It knows no label."""
+"""The LLM tier. It knows no label.
+
+`client.py` is the way in, and shows how the wrappers stack around the one request that `model.py` sends.
+"""

@@ -1,5 +1,6 @@
-"""An answer's JSON schema as it is sent, and the lenient reading of a model's reply."""
+"""An answer's JSON schema as it is sent, the hashes that key it, and the lenient reading of a model's reply."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -7,10 +8,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from router.cascade.decision import Cause
-from router.llm.failure import Failure
+from router.llm.request import Failure
 
 Json = dict[str, Any]
 
@@ -51,6 +52,41 @@ def _flatten(node: Json, definitions: Json) -> Json:
     return flat
 
 
+def fingerprint(*parts: object) -> str:
+    """A hash of JSON values, the same in every process and for every order of their keys."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+@lru_cache(maxsize=256)
+def prompt_fingerprint(system: str) -> str:
+    # A checkout on Windows may turn the line ends of a prompt file.
+    return fingerprint(system.replace("\r\n", "\n"))
+
+
+@lru_cache(maxsize=256)
+def schema_fingerprint(schema: type[BaseModel]) -> str:
+    return fingerprint(_unordered(wire_schema(schema)))
+
+
+def _unordered(node: object) -> object:
+    """Every list in a wire schema is a set. `typing` hands out equal unions and literals in either order."""
+    if isinstance(node, dict):
+        return {key: _unordered(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return sorted(map(_unordered, node), key=fingerprint)
+    return node
+
+
+@lru_cache(maxsize=256)
+def without(schema: type[BaseModel], absent: frozenset[str]) -> type[BaseModel]:
+    """The schema for an answer that was not asked for these fields.
+
+    They stay out of its `model_fields_set`, and read as their default or else as None.
+    """
+    optional: Json = {name: (Any, None) for name in absent if schema.model_fields[name].is_required()}
+    return create_model(schema.__name__, __base__=schema, **optional) if optional else schema
+
+
 def labels_of(field: Json) -> list[Any]:
     """The labels that a field of a wire schema takes."""
     return [label for option in field.get("anyOf", [field]) for label in option.get("enum", ())]
@@ -61,9 +97,12 @@ def takes(field: Json, json_type: str) -> bool:
     return any(option.get("type") == json_type for option in field.get("anyOf", [field]))
 
 
-def tidy(text: str, schema: type[BaseModel]) -> str:
-    """The answer in a reply, as JSON for strict validation. Form is forgiven, and no label is guessed."""
-    fields = wire_schema(schema)["properties"]
+def tidy(text: str, schema: type[BaseModel], absent: frozenset[str] = frozenset()) -> str:
+    """The answer in a reply, as JSON for instructor to validate. Form is forgiven, and no label is guessed.
+
+    instructor's own search takes the last JSON in a reply, even an unfinished thought's draft or an echoed input.
+    """
+    fields = {name: field for name, field in wire_schema(schema)["properties"].items() if name not in absent}
     for found in _objects(text):
         given = {_fold(name): value for name, value in found.items()}
         if not any(_fold(name) in given for name in fields):

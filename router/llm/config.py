@@ -1,97 +1,132 @@
-"""The `LLM` options. Importing this loads no SDK."""
+"""The `LLM` options and the `cache` URL. Importing this loads no SDK and reaches no store."""
 
 import json
-import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_origin
 from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, create_model
 
 from router.cascade.question import Question, Reply
 from router.errors import ConfigError
+from router.llm.providers import PROVIDERS, Structured
+from router.validation import explain, must_be
 
 FixtureMode = Literal["replay", "record", "record_missing"]
-Structured = Literal["schema", "json", "text"]
+SQLITE = "sqlite:///"
 
-_PROVIDERS = ("openai", "anthropic")
 _RESERVED_PARAMS = frozenset({"model", "messages", "system", "stream", "response_format", "tools"})
+
+
+def _unless_none(test: Callable[[Any], bool], what: str) -> AfterValidator:
+    """Like `must_be`, but the message says nothing of the value, which may be a secret."""
+
+    def validate(value: object) -> object:
+        if value is not None and not (isinstance(value, str) and test(value)):
+            raise ValueError(f"must be {what}")
+        return value
+
+    return AfterValidator(validate)
+
+
+def _fits_a_header(key: str) -> bool:
+    return key.isascii() and key.isprintable() and key == key.strip() != ""
+
+
+def _has_host(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def _is_http_url(url: str) -> bool:
+    return url.isprintable() and " " not in url and _has_host(url) and urlsplit(url).scheme in ("http", "https")
+
+
+_Url = Annotated[str | None, _unless_none(_is_http_url, "an http or https URL, such as http://127.0.0.1:8080/v1")]
+_Key = Annotated[
+    str | None, _unless_none(_fits_a_header, "a non-empty ASCII string with no line break or outer spaces")
+]
+_Count = Annotated[int, Field(strict=True, ge=1), must_be("a whole number of at least 1")]
+_Seconds = Annotated[
+    float, Field(strict=True, gt=0, allow_inf_nan=False), must_be("a positive, finite number of seconds")
+]
+_Share = Annotated[float, Field(strict=True, ge=0, le=1), must_be("a number from 0 to 1")]
 
 
 @dataclass(frozen=True, repr=False)
 class LLM:
-    """A model to ask when the local tiers are unsure, and the limits on asking it."""
+    """A model to ask when the local tiers are unsure, and the limits on asking it. A bad option raises `ConfigError`.
+
+    Args:
+        model: `"PROVIDER/MODEL"`, such as `"openai/gpt-6-luna"` or `"anthropic/claude-haiku-5-5"`.
+        base_url: Another server. It is sent `api_key` alone, never the provider's key from the environment.
+        api_key: The key. By default it is read from the provider's variable.
+        client: Your own async SDK client (Azure, Bedrock, Vertex). It is never changed or closed.
+        deadline: Seconds for the whole call: queue, cache, retries and fallbacks.
+        attempts: The most HTTP requests that one call sends to this model.
+        max_concurrency: The most requests in flight from one router.
+        max_tokens: The reply's limit. An answer takes about 50, and the rest is room for reasoning.
+        params: More fields for the request body, such as `reasoning_effort`. A value of None leaves a field out.
+        reliability: The confidence of this model's answers. The default is an assumption: `router eval` measures it.
+        fallbacks: The models to try next after a failure.
+        fixtures: A folder of recorded exchanges.
+        fixture_mode: Whether to replay them, record them all, or record the missing ones.
+        structured: For a server without JSON-schema support: `"json"` if it has a JSON mode, else `"text"`.
+    """
 
     model: str
-    """`"openai/MODEL"` or `"anthropic/MODEL"`. The prefix names the wire format."""
     _: KW_ONLY
-    base_url: str | None = None
-    """Another server. It is sent `api_key` alone, never the provider's key from the environment."""
-    api_key: str | None = None
+    base_url: _Url = None
+    api_key: _Key = None
     client: Any = field(default=None, hash=False)
-    """The caller's own async SDK client (Azure, Bedrock, Vertex). It is never closed."""
-    deadline: float = 3.0
-    """Seconds for the whole call: queue, cache, retries and fallbacks."""
-    attempts: int = 2
-    """The most HTTP requests that one call sends to this model."""
-    max_concurrency: int = 32
-    max_tokens: int = 2048
-    """An answer takes about 50. The rest is room for a model that reasons first."""
+    deadline: _Seconds = 3.0
+    attempts: _Count = 2
+    max_concurrency: _Count = 32
+    max_tokens: _Count = 2048
     params: Mapping[str, Any] | None = field(default=None, hash=False)
-    """More fields for the request body, such as `reasoning_effort`. `None` leaves a field out."""
-    reliability: float = 0.9
-    """The confidence of this model's answers. The default is an assumption: `router eval` measures it."""
+    reliability: _Share = 0.9
     fallbacks: Sequence["LLM | str"] = ()
     fixtures: str | os.PathLike[str] | None = None
     fixture_mode: FixtureMode = "replay"
     structured: Structured = "schema"
-    """For a server without JSON-schema support: `"json"` if it has a JSON mode, else `"text"`."""
 
     def __post_init__(self) -> None:
-        self._check_endpoint()
-        self._check_limits()
-        _check_choice("structured", self.structured, get_args(Structured))
-        _check_choice("fixture_mode", self.fixture_mode, get_args(FixtureMode))
+        if not isinstance(self.model, str) or self.provider not in PROVIDERS or not self.name.strip():
+            forms = " or ".join(f'"{prefix}/MODEL"' for prefix in PROVIDERS)
+            raise ConfigError(
+                f"The model must be {forms}, not {self.model!r}. "
+                'For an OpenAI-compatible server, use "openai/MODEL" with base_url.'
+            )
+        try:
+            _constraints().model_validate(vars(self))
+        except ValidationError as error:
+            raise ConfigError(explain(error)) from None
+        if self.client is not None and (self.base_url is not None or self.api_key is not None):
+            raise ConfigError("A client has its own address and key: give client, or base_url and api_key")
         if self.fixtures is None and self.fixture_mode != "replay":
             raise ConfigError(f"fixture_mode={self.fixture_mode!r} needs fixtures, the folder to record into")
-        object.__setattr__(self, "fixtures", _folder(self.fixtures))
-        object.__setattr__(self, "params", _frozen_params(self.params))
-        object.__setattr__(self, "fallbacks", _fallbacks(self.fallbacks))
+        vars(self).update(
+            fixtures=_folder(self.fixtures), params=_frozen_params(self.params), fallbacks=_fallbacks(self.fallbacks)
+        )
 
     @property
     def provider(self) -> str:
-        """`"openai"` or `"anthropic"`."""
+        """The model's prefix, such as `"openai"`."""
         return self.model.partition("/")[0]
 
     @property
     def name(self) -> str:
         """The model's name as the provider knows it."""
         return self.model.partition("/")[2]
-
-    def _check_endpoint(self) -> None:
-        if not isinstance(self.model, str) or self.provider not in _PROVIDERS or not self.name.strip():
-            raise ConfigError(
-                f'The model must be "openai/MODEL" or "anthropic/MODEL", not {self.model!r}. '
-                'For an OpenAI-compatible server, use "openai/MODEL" with base_url.'
-            )
-        if self.base_url is not None and not _is_http_url(self.base_url):
-            raise ConfigError("base_url must be an http or https URL, such as http://127.0.0.1:8080/v1")
-        if self.api_key is not None and not _fits_a_header(self.api_key):
-            raise ConfigError("api_key must be a non-empty ASCII string with no line break or outer spaces")
-        if self.client is not None and (self.base_url is not None or self.api_key is not None):
-            raise ConfigError("A client has its own address and key: give client, or base_url and api_key")
-
-    def _check_limits(self) -> None:
-        for name in ("attempts", "max_concurrency", "max_tokens"):
-            value = getattr(self, name)
-            if isinstance(value, bool) or not isinstance(value, int) or value < 1:
-                raise ConfigError(f"{name} must be a whole number of at least 1, not {value!r}")
-        if not _is_number(self.deadline) or not 0 < self.deadline < math.inf:
-            raise ConfigError(f"deadline must be a positive, finite number of seconds, not {self.deadline!r}")
-        if not _is_number(self.reliability) or not 0 <= self.reliability <= 1:
-            raise ConfigError(f"reliability must be a number from 0 to 1, not {self.reliability!r}")
 
     def __repr__(self) -> str:
         shown = [repr(self.model)]
@@ -100,7 +135,7 @@ class LLM:
             if value == option.default:
                 continue
             if option.name == "base_url":
-                value = public_url(value)
+                value = _public_url(value)
             secret = option.name in ("api_key", "client", "params")
             shown.append(f"{option.name}={'...' if secret else repr(value)}")
         return f"LLM({', '.join(shown)})"
@@ -121,33 +156,39 @@ class ScriptedLLM(LLM):
         raise NotImplementedError
 
 
-def public_url(url: str) -> str:
+class EveryCallLLM(LLM):
+    """An LLM whose fixtures also cover the sure calls, which a later release may be unsure of."""
+
+
+def check_cache_url(url: object) -> None:
+    """Raise `ConfigError` unless `url` names a cache. The message omits it, as it may hold a password."""
+    if url is None or url == "memory":
+        return
+    if isinstance(url, str) and url.startswith(SQLITE):
+        if url.removeprefix(SQLITE) in ("", ":memory:") or "\0" in url:
+            raise ConfigError("A SQLite cache needs a file, as in sqlite:///cache.db")
+        return
+    if not isinstance(url, str) or not url.startswith(("redis://", "rediss://")):
+        raise ConfigError('cache must be None, "memory", sqlite:///FILE or redis://HOST:PORT/DB')
+    if not (_has_host(url) and (urlsplit(url).path.strip("/") or "0").isdecimal()):
+        raise ConfigError("A Redis cache's URL must have the form redis://[:PASSWORD@]HOST[:PORT][/DB]")
+    if find_spec("redis") is None:
+        raise ConfigError(
+            "A Redis cache needs the redis extra: install intent-shape-router[redis] from its path or git URL"
+        )
+
+
+@cache
+def _constraints() -> type[BaseModel]:
+    """A model of the options whose annotations state their limits."""
+    limited: dict[str, Any] = {f.name: (f.type, ...) for f in fields(LLM) if get_origin(f.type) in (Annotated, Literal)}
+    return create_model("LLM", **limited)
+
+
+def _public_url(url: str) -> str:
     """The URL without the parts that may hold a secret."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
-
-
-def _fits_a_header(key: object) -> bool:
-    return isinstance(key, str) and key.isascii() and key.isprintable() and key == key.strip() != ""
-
-
-def _is_http_url(url: object) -> bool:
-    if not isinstance(url, str) or not url.isprintable() or " " in url:
-        return False
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
-
-
-def _check_choice(name: str, value: object, valid: tuple[str, ...]) -> None:
-    if value not in valid:
-        raise ConfigError(f"{name} must be one of {', '.join(valid)}, not {value!r}")
 
 
 def _folder(fixtures: object) -> Path | None:

@@ -1,67 +1,67 @@
 """OpenTelemetry client spans by the GenAI conventions, for hosts that use it. They hold no text."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from router.llm.failure import Failure
-from router.llm.telemetry import configured_trace
-from router.llm.wire import Exchange, Wire
+from router.cascade.question import Reply
+
+if TYPE_CHECKING:
+    from router.llm.model import ModelClient
+    from router.llm.request import Ask, Attempt, PendingRequest
+
+
+def configured_trace() -> Any:
+    """The `opentelemetry.trace` module, or None unless the host has imported it and set a tracer provider."""
+    trace = sys.modules.get("opentelemetry.trace")
+    return None if trace is None or isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider) else trace
 
 
 def caller_context() -> Any:
-    """The caller's trace context, or `None` unless the host has imported and configured OpenTelemetry."""
-    if configured_trace() is None:
-        return None
-    return sys.modules["opentelemetry.context"].get_current()
+    """This thread's trace context, or None if the host does not trace."""
+    return None if configured_trace() is None else sys.modules["opentelemetry.context"].get_current()
 
 
-@contextmanager
-def client_span(parent: Any, wire: Wire, exchanges: list[Exchange]) -> Iterator[None]:
-    """Covers the requests to one model, retries included, which the body appends to `exchanges`."""
-    if parent is None:
-        yield
-        return
-    trace = sys.modules["opentelemetry.trace"]
-    with trace.get_tracer("router").start_as_current_span(
-        f"chat {wire.llm.name}",
-        context=parent,
-        kind=trace.SpanKind.CLIENT,
-        attributes=_request_attributes(wire),
-        record_exception=False,
-        set_status_on_exception=False,
-    ) as span:
-        try:
-            yield
-        except BaseException as error:
-            span.set_attribute("error.type", str(error.cause) if isinstance(error, Failure) else type(error).__name__)
-            span.set_status(trace.StatusCode.ERROR)
-            raise
-        finally:
-            span.set_attributes(_response_attributes(exchanges))
-
-
-def _request_attributes(wire: Wire) -> dict[str, Any]:
+def traced(ask: "Ask", model: "ModelClient") -> "Ask":
+    """Cover the requests to one model, retries included, with a span under the caller's."""
     attributes: dict[str, Any] = {
         "gen_ai.operation.name": "chat",
-        "gen_ai.provider.name": wire.llm.provider,
-        "gen_ai.request.model": wire.llm.name,
-        "gen_ai.request.max_tokens": wire.llm.max_tokens,
+        "gen_ai.provider.name": model.llm.provider,
+        "gen_ai.request.model": model.llm.name,
+        "gen_ai.request.max_tokens": model.llm.max_tokens,
         "gen_ai.output.type": "json",
     }
-    if wire.url is not None:
-        attributes["server.address"] = wire.url.host
-        attributes["server.port"] = wire.url.port or (443 if wire.url.scheme == "https" else 80)
-    return attributes
+    if model.url is not None:
+        attributes["server.address"] = model.url.host
+        attributes["server.port"] = model.url.port or (443 if model.url.scheme == "https" else 80)
+
+    async def ask_in_a_span(request: "PendingRequest") -> Reply:
+        if request.trace_parent is None:
+            return await ask(request)
+        trace, earlier = sys.modules["opentelemetry.trace"], len(request.attempts)
+        with trace.get_tracer("router").start_as_current_span(
+            f"chat {model.llm.name}",
+            context=request.trace_parent,
+            kind=trace.SpanKind.CLIENT,
+            attributes={**attributes, "gen_ai.prompt.name": request.question.name},
+            record_exception=False,
+            set_status_on_exception=False,
+        ) as span:
+            try:
+                return await ask(request)
+            except BaseException as error:
+                span.set_attribute("error.type", str(getattr(error, "cause", type(error).__name__)))
+                span.set_status(trace.StatusCode.ERROR)
+                raise
+            finally:
+                span.set_attributes(_response_attributes(request.attempts[earlier:]))
+
+    return ask_in_a_span
 
 
-def _response_attributes(exchanges: list[Exchange]) -> dict[str, Any]:
-    attributes: dict[str, Any] = {"router.requests": len(exchanges)}
-    if exchanges:
-        attributes["gen_ai.prompt.name"] = exchanges[0].question.name
-    if completions := [exchange.completion for exchange in exchanges if exchange.completion]:
-        attributes["gen_ai.usage.input_tokens"] = sum(each.input_tokens for each in completions)
-        attributes["gen_ai.usage.output_tokens"] = sum(each.output_tokens for each in completions)
-        attributes["gen_ai.response.finish_reasons"] = [completions[-1].stop_reason]
+def _response_attributes(attempts: "list[Attempt]") -> dict[str, Any]:
+    attributes: dict[str, Any] = {"router.requests": len(attempts)}
+    if completed := [each for each in attempts if each.stop_reason is not None]:
+        attributes["gen_ai.usage.input_tokens"] = sum(each.input_tokens for each in completed)
+        attributes["gen_ai.usage.output_tokens"] = sum(each.output_tokens for each in completed)
+        attributes["gen_ai.response.finish_reasons"] = [completed[-1].stop_reason]
     return attributes

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -11,6 +12,7 @@ from router.cascade.label_set import LabelSet
 from router.cascade.rules import Rule
 from router.classifier import storage
 from router.errors import ConfigError
+from router.llm.answers import fingerprint
 from router.taxonomy.decision import CHOICE
 from router.taxonomy.definition import Definition, Example, FitOptions, Pattern, by_label, define, several
 from router.taxonomy.model import Fitted
@@ -161,6 +163,13 @@ def taxonomy_label_set(taxonomy: Taxonomy) -> LabelSet:
 def taxonomy_rules(taxonomy: Taxonomy) -> list[Rule]:
     """The patterns as rules, each named after its label."""
     return list(taxonomy._fitted.index.rules)
+
+
+@lru_cache(maxsize=8)
+def taxonomy_fingerprint(taxonomy: Taxonomy) -> str:
+    """A hash of the descriptions and examples that the user wrote. It names fixtures, so it must never change."""
+    examples = sorted((example.label or "", example.text) for example in taxonomy._fitted.definition.examples)
+    return fingerprint(dict(taxonomy.descriptions), examples)
 
 
 def taxonomy_threshold(taxonomy: Taxonomy) -> float | None:

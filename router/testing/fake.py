@@ -14,13 +14,6 @@ from router.llm.config import ScriptedLLM
 from router.output.catalog import Intent
 from router.output.matrix import valid_readings
 
-# Every field of the router's answer schemas. One fake serves all the prompts, so no single schema can
-# tell a misspelt field from another prompt's.
-_FIELDS = (
-    *("kind", "action_type", "reposted", "second_kind"),
-    *("intent", "shape", "content_mode", "complexity", "second_shape", "second_content_mode"),
-    *("label", "second_label"),
-)
 # For a field that the test leaves open.
 _NEUTRAL = {"kind": "question", "shape": "checklist", "complexity": "simple"}
 
@@ -29,12 +22,20 @@ class FakeLLM(ScriptedLLM):
     """Pass it as `Router(llm=FakeLLM(shape="calendar"))`, or `FakeLLM(fail="timeout")`.
 
     It needs no key, network, SDK or thread, and is never cached.
+
+    Args:
+        answer: The labels of the answer, as a dict.
+        fail: The cause of a failure, in place of an answer.
+        reliability: The answer's confidence.
+        **labels: The labels of the answer, as keywords. Those left out get a neutral value.
+
+    Attributes:
+        questions: Every question that it got, in order, with its `name`, `system` and `user` text.
     """
 
     answer: dict[str, Any]
     fail: Cause | None
     questions: list[Question]
-    """Every question that it got, in order."""
 
     def __init__(
         self,
@@ -49,8 +50,9 @@ class FakeLLM(ScriptedLLM):
         if answer is not None and not isinstance(answer, Mapping):
             raise ConfigError('FakeLLM takes labels as a dict or keywords, or a failure as fail="timeout"')
         labels = {**(answer or {}), **labels}
-        if unknown := [name for name in labels if name not in _FIELDS]:
-            raise ConfigError(f"FakeLLM has no field {unknown[0]!r}. Use fail, or any of: {', '.join(_FIELDS)}")
+        fields = _answer_fields()
+        if unknown := [name for name in labels if name not in fields]:
+            raise ConfigError(f"FakeLLM has no field {unknown[0]!r}. Use fail, or any of: {', '.join(fields)}")
         if fail is not None and fail not in tuple(Cause):
             raise ConfigError(f"fail must be one of {', '.join(Cause)}, not {fail!r}")
         if fail is not None and labels:
@@ -58,6 +60,7 @@ class FakeLLM(ScriptedLLM):
         vars(self).update(model="fake", answer=labels, fail=fail and Cause(fail), questions=[])
 
     def reply(self, question: Question) -> Reply:
+        """Return the set answer or failure for `question`, and keep the question."""
         self.questions.append(question)
         usage = Usage(model=self.model, requests=1)
         if self.fail is not None:
@@ -94,6 +97,16 @@ class FakeLLM(ScriptedLLM):
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__
+
+
+def _answer_fields() -> list[str]:
+    """One fake serves all the prompts, so no single schema can tell a misspelt field from another prompt's."""
+    # Imported here because the pytest plugin loads this module in every project.
+    from router.output.label_set import OutputAnswer
+    from router.taxonomy.predict import ChoiceAnswer
+    from router.turn.predict import TurnAnswer
+
+    return list(TurnAnswer.model_fields | OutputAnswer.model_fields | ChoiceAnswer.model_fields)
 
 
 def _intent_for(shape: object, content_mode: object) -> Intent:

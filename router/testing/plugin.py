@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from router.llm.config import LLM, FixtureMode
+from router.llm.config import LLM, EveryCallLLM, FixtureMode
 from router.llm.fixtures import FixtureUse, watch_fixtures
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("router", "intent-shape-router")
     group.addoption("--router-record", action="store_true", help="record the LLM fixtures that are missing")
     group.addoption("--router-rerecord", action="store_true", help="record every LLM fixture afresh")
-    group.addoption("--router-check", action="store_true", help="list stale and unused LLM fixtures, and fail on any")
+    group.addoption("--router-check", action="store_true", help="list old LLM fixtures, and fail on unused ones")
     parser.addini("router_llm", "the model of the LLM fixtures, as provider/model")
     parser.addini("router_base_url", "the server to record from, if it is not the provider's own")
     parser.addini("router_fixtures", "the folder of the LLM fixtures", default="tests/fixtures/router")
@@ -54,7 +54,8 @@ def router_llm(pytestconfig: pytest.Config) -> LLM:
 def replay_llm(router_llm: LLM, pytestconfig: pytest.Config) -> LLM:
     """An LLM that replays the recorded fixtures, for a router with options of your own."""
     deadline = max(router_llm.deadline, _DEADLINE_SECONDS)
-    return replace(router_llm, fixtures=_folder(pytestconfig), fixture_mode=_mode(pytestconfig), deadline=deadline)
+    llm = replace(router_llm, fixtures=_folder(pytestconfig), fixture_mode=_mode(pytestconfig), deadline=deadline)
+    return EveryCallLLM(**vars(llm))
 
 
 @pytest.fixture
@@ -77,12 +78,13 @@ def _folder(config: pytest.Config) -> Path:
 
 
 class _Report:
-    """Lists the fixtures that need attention after a run, and fails the run for them."""
+    """Lists the fixtures that need attention after a run, and fails the run for all but the outdated ones."""
 
     def __init__(self, config: pytest.Config, use: FixtureUse) -> None:
         self._config = config
         self._use = use
         self._lines: list[str] = []
+        self._failed = False
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
@@ -90,27 +92,33 @@ class _Report:
         output = getattr(node, "workeroutput", {})
         self._use.requested.update({Path(path): subject for path, subject in output.get("router_requested", ())})
         self._use.unrecorded.update(map(Path, output.get("router_unrecorded", ())))
+        self._use.outdated.update(map(Path, output.get("router_outdated", ())))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if (output := getattr(self._config, "workeroutput", None)) is not None:
             output["router_requested"] = [(str(path), subject) for path, subject in self._use.requested.items()]
             output["router_unrecorded"] = [str(path) for path in self._use.unrecorded]
+            output["router_outdated"] = [str(path) for path in self._use.outdated]
             return
         folder = _folder(self._config)
         found = {"not recorded, as the provider failed": sorted(p for p in self._use.unrecorded if p.parent == folder)}
-        if self._config.getoption("router_check"):
+        if checks := self._config.getoption("router_check"):
             found |= {"stale": self._use.stale(folder), "unused": self._use.unused(folder)}
+        self._failed = any(found.values())
+        if checks:
+            outdated = sorted(path for path in self._use.outdated if path.parent == folder)
+            found["worth recording again, with --router-rerecord"] = outdated
         root = self._config.invocation_params.dir
         self._lines = [
             f"{state}: {path.relative_to(root) if path.is_relative_to(root) else path}"
             for state, paths in found.items()
             for path in paths
         ]
-        if self._lines and session.exitstatus == pytest.ExitCode.OK:
+        if self._failed and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._lines:
-            terminalreporter.section("router fixtures", red=True)
+            terminalreporter.section("router fixtures", red=self._failed, yellow=not self._failed)
             for line in self._lines:
                 terminalreporter.line(line)

@@ -37,11 +37,11 @@ class Auditor:
         # A source of its own leaves the host's seeded sequence alone, and differs in each forked worker.
         self._dice = random.SystemRandom()
 
-    def consider(self, case: Case[Any], decision: Proposable) -> None:
+    def consider(self, case: Case[Any], policy: Policy, decision: Proposable) -> None:
         local = decision.source in (Source.RULES, Source.CLASSIFIER) and not decision.degraded
         if not (local and decision.confident) or self._dice.random() >= self._rate:
             return
-        if len(self._in_flight) < self._slots and (question := case.question()):
+        if len(self._in_flight) < self._slots and (question := policy.question(case)):
             pending = self._client.submit(question, deadline=self._deadline)
             self._in_flight.add(pending)
             pending.add_done_callback(partial(self._compare, case, decision))
@@ -73,7 +73,7 @@ class Observers:
     def decided(self, case: Case[Any], policy: Policy, decision: Proposable) -> None:
         describe(decision)
         if self._auditor and policy.escalate == "auto":
-            self._auditor.consider(case, decision)
+            self._auditor.consider(case, policy, decision)
         if self._traffic and policy.escalate != "never":
             self._traffic.decided(case, decision)
         self._announce(decision)

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from router.cascade.decision import Decision
-from router.llm.telemetry import configured_trace
+from router.llm.tracing import configured_trace
 
 _NO_SPAN = nullcontext()
 

@@ -6,7 +6,7 @@ import pytest
 import redis
 
 from router.errors import ConfigError
-from router.llm import stores
+from router.llm import cache
 from tests.support.provider import answer, says, status
 from tests.support.questions import ask, question
 from tests.support.redis_server import RedisServer
@@ -111,8 +111,8 @@ def test_a_corrupt_entry_is_a_miss_and_is_replaced(gateway, server, url, damage)
 
 
 def test_the_oldest_entries_make_room(gateway, server, url, monkeypatch):
-    monkeypatch.setattr(stores, "MEMORY_ENTRIES", 3)
-    monkeypatch.setattr(stores, "SHARED_ENTRIES", 3)
+    monkeypatch.setattr(cache, "MEMORY_ENTRIES", 3)
+    monkeypatch.setattr(cache, "SHARED_ENTRIES", 3)
     asking = gateway(server.llm(), url)
     for text in "abcd":
         ask(asking, text)
@@ -121,7 +121,7 @@ def test_the_oldest_entries_make_room(gateway, server, url, monkeypatch):
 
 @pytest.mark.parametrize("url", ["memory", "sqlite"], indirect=True)
 def test_an_old_entry_is_a_miss(gateway, server, url, monkeypatch):
-    monkeypatch.setattr(stores, "MAX_AGE_SECONDS", -1)
+    monkeypatch.setattr(cache, "MAX_AGE_SECONDS", -1)
     asking = gateway(server.llm(), url)
     assert [ask(asking).cached for _ in range(2)] == [False, False]
 
@@ -129,7 +129,7 @@ def test_an_old_entry_is_a_miss(gateway, server, url, monkeypatch):
 def test_every_redis_key_expires(gateway, server, redis_server):
     ask(gateway(server.llm(), redis_server.url))
     with redis.Redis.from_url(redis_server.url) as client:
-        assert [0 < client.ttl(key) <= stores.MAX_AGE_SECONDS for key in client.scan_iter()] == [True, True]
+        assert [0 < client.ttl(key) <= cache.MAX_AGE_SECONDS for key in client.scan_iter()] == [True, True]
 
 
 def test_a_frozen_redis_is_a_miss(gateway, server, redis_server):
@@ -143,7 +143,7 @@ def test_a_crowd_does_not_queue_behind_a_slow_cache(gateway, server, monkeypatch
     async def slow_miss(store, key):
         await asyncio.sleep(0.2)
 
-    monkeypatch.setattr(stores.MemoryStore, "get", slow_miss)
+    monkeypatch.setattr(cache.MemoryStore, "get", slow_miss)
     server.will(status(503))
     asking = gateway(server.llm(), "memory")
     calls = [asking.submit(question(str(n)), deadline=8) for n in range(500)]

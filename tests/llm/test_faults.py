@@ -8,7 +8,7 @@ from email.utils import formatdate
 
 import pytest
 
-from router.llm import breaker, failure
+from router.llm import request, resilience
 from router.llm.config import LLM
 from tests.support.provider import (
     answer,
@@ -131,9 +131,9 @@ def test_a_warning_does_not_repeat_for_every_call(gateway, server, caplog, monke
     for _ in range(10):
         ask(asking)
     assert [(record.name, record.levelname) for record in caplog.records] == [("router.llm", "WARNING")]
-    later = time.monotonic() + failure.QUIET_SECONDS
-    monkeypatch.setattr(failure, "time", type("Clock", (), {"monotonic": lambda: later}))
-    ask(asking)
+    later = time.monotonic() + request.QUIET_SECONDS
+    monkeypatch.setattr(request, "time", type("Clock", (), {"monotonic": lambda: later}))
+    ask(asking, deadline=30 + request.QUIET_SECONDS)
     assert "(auth): HTTP 401" in caplog.messages[1]
     assert "9 more" in caplog.messages[1]
 
@@ -172,7 +172,7 @@ def test_a_hung_provider_opens_the_breaker(gateway, server):
 @pytest.fixture
 def tripped(gateway, server, monkeypatch):
     """A gateway whose breaker has opened and cooled down."""
-    monkeypatch.setattr(breaker, "COOLDOWN_SECONDS", 0)
+    monkeypatch.setattr(resilience, "COOLDOWN_SECONDS", 0)
     server.will(status(500))
     asking = gateway(server.llm(attempts=1))
     for _ in range(5):

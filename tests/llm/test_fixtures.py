@@ -43,7 +43,7 @@ def test_a_fixture_is_readable_and_holds_the_reply_as_it_came(record, server, tm
     ask(record(api_key="SECRET"), "café?")
     [path] = tmp_path.iterdir()
     text = path.read_text(encoding="utf-8")
-    assert text.startswith('{\n  "version": 1,\n  "model": "openai/small",\n  "prompt": "turn",\n')
+    assert text.startswith('{\n  "version": 2,\n  "model": "openai/small",\n  "prompt": "turn",\n')
     assert '"request": "café?"' in text
     assert json.loads(text)["response"]["choices"][0]["message"]["content"] == '```{"kind": "ACTION"}```'
     assert "SECRET" not in text
@@ -52,7 +52,7 @@ def test_a_fixture_is_readable_and_holds_the_reply_as_it_came(record, server, tm
 
 def test_a_fixtures_name_is_the_same_in_every_release(record, tmp_path):
     ask(record())
-    assert [path.name for path in tmp_path.iterdir()] == ["turn-89032678835f91d3.json"]
+    assert [path.name for path in tmp_path.iterdir()] == ["turn-64619f5aa1e94ad3.json"]
 
 
 def test_the_key_ignores_how_the_schema_was_spelt(record, replay):
@@ -70,10 +70,17 @@ def test_the_key_ignores_how_the_schema_was_spelt(record, replay):
 @pytest.mark.parametrize(
     "change", [{"system": "Reworded."}, {"schema": create_model("Fewer", kind=(Literal["question"], ...))}]
 )
-def test_a_changed_prompt_or_schema_is_a_miss_that_names_the_old_file(record, replay, change):
+def test_a_changed_prompt_or_schema_replays_as_outdated(record, replay, tmp_path, change):
     ask(record())
-    with pytest.raises(FixtureMiss, match=r"turn-\w+\.json has this input"):
-        ask(replay(), **change)
+    with watch_fixtures() as use:
+        assert ask(replay(), **change).answer.kind == "question"
+    assert use.outdated == set(tmp_path.iterdir())
+
+
+def test_changed_instructions_are_a_miss_that_names_the_old_file(record, replay):
+    ask(record())
+    with pytest.raises(FixtureMiss, match=r"turn-\w+\.json has this input, but for other instructions\."):
+        ask(replay(), instructions="We sell bikes.")
 
 
 def test_a_miss_names_the_input_and_the_command_for_every_waiter(replay, tmp_path, provider):
@@ -126,9 +133,9 @@ def test_a_callers_client_records_too(gateway, replay, server, tmp_path):
     [
         (lambda stored: "{", "not JSON"),
         (lambda stored: "[]", "no version"),
-        (lambda stored: json.dumps({**stored, "version": 2}), "Upgrade"),
+        (lambda stored: json.dumps({**stored, "version": 3}), "Upgrade"),
         (lambda stored: json.dumps({"version": 1}), "lacks model"),
-        (lambda stored: json.dumps({**stored, "input": {}}), "another request"),
+        (lambda stored: json.dumps({**stored, "given": {}}), "another request"),
         (lambda stored: json.dumps({**stored, "response": {}}), "not a completion"),
     ],
 )
@@ -155,7 +162,7 @@ def test_stale_and_unused_fixtures_are_told_apart(record, tmp_path):
     (tmp_path / "notes.json").write_text("{}")
     with watch_fixtures() as use:
         ask(recording, "kept")
-        ask(recording, "reworded", system="A new prompt.")
+        ask(recording, "reworded", instructions="New notes.")
 
     def inputs(paths):
         return [json.loads(path.read_text())["input"]["request"] for path in paths]

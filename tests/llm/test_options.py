@@ -4,8 +4,7 @@ from dataclasses import FrozenInstanceError, replace
 import pytest
 
 from router.errors import ConfigError
-from router.llm.cache_url import check_cache_url
-from router.llm.config import LLM
+from router.llm.config import LLM, check_cache_url
 
 
 @pytest.mark.parametrize("model", ["gpt", "openai/", "ollama/llama", "", None, 3])

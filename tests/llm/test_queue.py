@@ -3,7 +3,7 @@
 import threading
 from concurrent.futures import wait
 
-from router.llm import dispatcher
+from router.llm import sharing
 from tests.support.provider import after, answer, eventually, hang, when
 from tests.support.questions import ask, question
 
@@ -64,8 +64,8 @@ def test_a_call_that_never_gets_a_slot_is_overloaded(gateway, server):
     stuck.cancel()
 
 
-def test_a_full_queue_sheds_all_but_patient_calls(gateway, server, monkeypatch):
-    monkeypatch.setattr(dispatcher, "MOST_WAITING", 2)
+def test_a_full_queue_sheds_all_but_the_calls_that_wait_for_a_slot(gateway, server, monkeypatch):
+    monkeypatch.setattr(sharing, "MOST_WAITING", 2)
     release = threading.Event()
     server.will(when(release, answer()))
     asking = gateway(server.llm(max_concurrency=1))
@@ -75,11 +75,11 @@ def test_a_full_queue_sheds_all_but_patient_calls(gateway, server, monkeypatch):
     assert all(call.result().answer for call in calls)
 
 
-def test_a_patient_calls_deadline_starts_with_its_slot(gateway, server):
+def test_a_waiting_calls_deadline_starts_with_its_slot(gateway, server):
     server.will(hang(), answer(), hang())
     asking = gateway(server.llm(max_concurrency=1))
     submit(asking, "stuck", 1.2)
-    answered, hung = submit(asking, "a", 1, wait_for_slot=True), submit(asking, "b", 0.1, patient=True)
+    answered, hung = submit(asking, "a", 1, wait_for_slot=True), submit(asking, "b", 0.1, wait_for_slot=True)
     assert answered.result().answer is not None
     assert hung.result().degraded.cause == "timeout"
 

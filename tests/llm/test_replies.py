@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pydantic import create_model
 
 from router.llm.answers import tidy
-from router.llm.failure import Failure
+from router.llm.request import Failure
 from tests.support.provider import INPUT_TOKENS, answer, completion, raw, says
 from tests.support.questions import Answer, ask
 

@@ -3,11 +3,14 @@
 import json
 import logging
 
+import anthropic
 import httpx
+import openai
 import pytest
 
 from router.errors import ConfigError
 from router.llm.config import LLM
+from router.llm.providers import PROVIDERS
 from tests.support.provider import INPUT_TOKENS, OUTPUT_TOKENS, answer, completion, says, status
 from tests.support.questions import Answer, ask
 
@@ -80,7 +83,9 @@ def test_a_refused_schema_points_to_the_option(gateway, server):
 def test_another_server_gets_nothing_from_the_environment(gateway, server, provider, monkeypatch, api_key):
     for name in ("API_KEY", "AUTH_TOKEN", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"{provider.upper()}_{name}", "SECRET")
-    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", "Authorization: SECRET\nX-LLMClient: SECRET")
+    monkeypatch.setenv(
+        f"{provider.upper()}_CUSTOM_HEADERS", "Authorization: SECRET\nUser-Agent: SECRET\nX-Gateway: SECRET"
+    )
     ask(gateway(server.llm(provider, api_key=api_key)))
     headers = str(server.requests[0].headers)
     assert "SECRET" not in headers
@@ -118,3 +123,39 @@ def test_neither_text_nor_key_reaches_a_log_or_a_detail(gateway, server, provide
     reply = ask(gateway(server.llm(provider, api_key="SECRET")), "SECRET")
     assert "SECRET" not in caplog.text + repr(reply)
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+
+
+def test_another_server_gets_its_urls_password_and_its_own_cookie(gateway, server):
+    server.will(status(500, headers={"set-cookie": "node=7"}), answer())
+    ask(gateway(LLM("openai/small", base_url=server.url().replace("//", "//me:pw@"))))
+    assert (server.requests[1].headers["authorization"], server.requests[1].headers["cookie"]) == (
+        "Basic bWU6cHc=",
+        "node=7",
+    )
+
+
+def test_a_provider_is_one_row_and_its_key_goes_to_it_alone(gateway, server, spare, monkeypatch):
+    row = {"base_url": server.url(), "key_variable": "ACME_KEY", "token_limit": "max_tokens", "structured": "json"}
+    monkeypatch.setitem(PROVIDERS, "acme", PROVIDERS["openai"]._replace(**row))
+    monkeypatch.setenv("OPENAI_API_KEY", "SECRET")
+    monkeypatch.setenv("OPENAI_ORG_ID", "SECRET")
+    with pytest.raises(ConfigError, match="ACME_KEY"):
+        gateway(LLM("acme/small"))
+    monkeypatch.setenv("ACME_KEY", "acme-key")
+    for each in (server, spare):
+        each.will(says('{"kind": "action"}'))
+    assert ask(gateway(LLM("acme/small"))).answer.kind == "action"
+    ask(gateway(LLM("acme/small", base_url=spare.url())))
+    [request] = server.requests
+    assert (request.body["max_tokens"], request.body["response_format"]) == (2048, {"type": "json_object"})
+    assert request.headers["authorization"] == "Bearer acme-key"
+    assert "SECRET" not in str(request.headers)
+    assert "acme-key" not in str(spare.requests[0].headers)
+
+
+def test_another_server_gets_the_protocols_headers_as_the_sdk_sends_them(gateway, server, provider):
+    make = openai.AsyncOpenAI if provider == "openai" else anthropic.AsyncAnthropic
+    ask(gateway(LLM(f"{provider}/small", client=make(base_url=server.url(provider), api_key="k"))))
+    ask(gateway(server.llm(provider, api_key="k")))
+    sdks, ours = (request.headers | {"content-length": ""} for request in server.requests)
+    assert ours == {name: value for name, value in sdks.items() if not name.startswith("x-stainless")}

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from router import Router
-from router.llm import breaker
+from router.llm import resilience
 from tests.support.provider import answer, eventually, hang, reset, status, when
 from tests.support.redis_server import RedisServer
 
@@ -124,7 +124,7 @@ async def test_a_cancelled_task_frees_its_slot(server):
 
 
 async def test_redis_dying_in_mid_run_loses_no_call_and_its_return_is_noticed(server, tmp_path, monkeypatch):
-    monkeypatch.setattr(breaker, "COOLDOWN_SECONDS", 0.1)
+    monkeypatch.setattr(resilience, "COOLDOWN_SECONDS", 0.1)
     with RedisServer(tmp_path) as redis, Router(server.llm(max_concurrency=4), cache=redis.url) as router:
         calls = [asyncio.create_task(router.triage(f"{TEXT} {n}", escalate="always")) for n in range(200)]
         await calls[20]

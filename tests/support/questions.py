@@ -20,8 +20,8 @@ class Answer(BaseModel):
     reposted: bool = False
 
 
-def question(request="is it done?", *, system="Classify the request.", schema=Answer):
-    return Question("turn", system, json.dumps({"request": request}), schema)
+def question(request="is it done?", *, system="Classify the request.", schema=Answer, **given):
+    return Question("turn", system, json.dumps({"request": request}), schema, {"text": request, **given})
 
 
 def ask(gateway, request="is it done?", *, deadline=30, **parts):

@@ -1,6 +1,7 @@
 """The plugin as a user's project meets it."""
 
 import json
+from dataclasses import replace
 from importlib.metadata import entry_points
 
 import pytest
@@ -110,3 +111,51 @@ def test_a_project_that_does_not_use_it_sees_nothing_of_it(pytester, monkeypatch
     result = pytester.runpytest_subprocess("-p", "router.testing.plugin", "-W", "error")
     result.assert_outcomes(passed=1, warnings=0)
     result.stdout.no_fnmatch_line("*router fixtures*")
+
+
+SURE = """
+from router import Gate, Router
+
+def test_it(replay_llm):
+    turn = Router(replay_llm, gate={gate}).triage_sync("fix the login bug")
+    assert (turn.kind, turn.usage is None, turn.degraded) == ({kind!r}, {kind!r} == "action", None)
+"""
+
+
+@pytest.fixture
+def sure(project, pytester, server):
+    server.will(answer(kind="status"))
+
+    def run(*flags, gate="None", kind="action"):
+        pytester.makepyfile(test_app=SURE.format(gate=gate, kind=kind))
+        return pytester.runpytest_inprocess("-p", "router.testing.plugin", *flags).ret
+
+    return run
+
+
+def test_a_sure_call_is_recorded_unchanged_and_a_stricter_gate_finds_it(sure, pytester, server):
+    assert [sure(flag) for flag in ("--router-record", "--router-record", "--router-check")] == [0, 0, 0]
+    assert sure("--router-check", gate="Gate(turn=1)", kind="status") == 0
+    assert (len(recorded(pytester)), server.count) == (1, 1)
+
+
+def test_a_sure_call_needs_no_fixture(sure, pytester, server):
+    assert (sure(), sure("--router-check"), recorded(pytester), server.count) == (0, 0, [], 0)
+
+
+def test_a_call_that_never_escalates_is_not_recorded(project, pytester, server):
+    pytester.makepyfile("def test_it(replay_router): replay_router.triage_sync('hello', escalate='never')")
+    assert (pytester.runpytest_inprocess("-p", "router.testing.plugin", "--router-record").ret, server.count) == (0, 0)
+
+
+def test_the_check_lists_a_file_from_another_prompt_and_passes(project, monkeypatch, pytester):
+    project("--router-record")
+    submit = LLMClient.submit
+    monkeypatch.setattr(
+        LLMClient, "submit", lambda self, asked, **options: submit(self, replace(asked, system="Reworded."), **options)
+    )
+    result = project("--router-check")
+    result.stdout.fnmatch_lines([f"worth recording again*{recorded(pytester)[0].name}"])
+    assert result.ret == 0
+    project("--router-rerecord")
+    project("--router-check").stdout.no_fnmatch_line("*router fixtures*")

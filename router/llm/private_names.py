@@ -1,21 +1,26 @@
-"""Gives a caller's HTTP client a twin with connections of its own.
-
-A pooled connection belongs to the event loop that opened it, so the router's loop and the host's
-must never share a pool. A plain new client would lose the caller's proxy, certificates, hooks and
-transport. httpx has no public way to copy a client, hence the private names here.
-"""
+"""Every use of a dependency's private names. tests/llm/test_private_names.py fails when one of them moves."""
 
 import copy
 from contextlib import AsyncExitStack
 from typing import Any
 
+TEXT_LOGGERS = ("instructor", "instructor.v2", "instructor.v2.retry", "openai._base_client", "anthropic._base_client")
+"""These log the person's text at debug level, and instructor logs every failure as an error."""
 
-def twin(http: Any, cleanup: AsyncExitStack) -> Any:
-    """A copy of `http` with empty pools, which `cleanup` closes. Nothing of the original is ever closed."""
+LOADED_BY_THE_FIRST_REQUEST = ("anyio._backends._asyncio", "httpcore2._backends.anyio")
+
+
+def copy_http_client(sdk_client: Any, cleanup: AsyncExitStack) -> Any:
+    """A copy of an SDK client's HTTP client with empty pools, which `cleanup` closes. The original is left open.
+
+    A pooled connection belongs to the event loop that opened it, so the router's loop and the host's must never share
+    a pool. A new client would lose the caller's proxy, certificates, hooks and transport, and httpx cannot copy one.
+    """
+    http = sdk_client._client
     copied = copy.copy(http)
-    copied._transport = _twin_transport(http._transport, cleanup)
+    copied._transport = _copy_transport(http._transport, cleanup)
     copied._mounts = {
-        pattern: transport and _twin_transport(transport, cleanup) for pattern, transport in http._mounts.items()
+        pattern: transport and _copy_transport(transport, cleanup) for pattern, transport in http._mounts.items()
     }
     copied.event_hooks = http.event_hooks  # The setter copies the lists.
     copied.follow_redirects = False
@@ -29,7 +34,7 @@ async def _leave_open() -> None:
     pass
 
 
-def _twin_transport(transport: Any, cleanup: AsyncExitStack) -> Any:
+def _copy_transport(transport: Any, cleanup: AsyncExitStack) -> Any:
     if hasattr(transport, "_connections") and hasattr(transport, "_requests"):
         pool = copy.copy(transport)
         pool._connections, pool._requests, pool._retries = [], [], 0
@@ -42,9 +47,9 @@ def _twin_transport(transport: Any, cleanup: AsyncExitStack) -> Any:
         cleanup.push_async_callback(lazy.aclose)
         return lazy
     inner = {
-        name: twinned
+        name: copied
         for name, value in getattr(transport, "__dict__", {}).items()
-        if hasattr(value, "handle_async_request") and (twinned := _twin_transport(value, cleanup)) is not value
+        if hasattr(value, "handle_async_request") and (copied := _copy_transport(value, cleanup)) is not value
     }
     if not inner:
         return transport  # No pool in it, as in a mock or an ASGI transport.

@@ -1,7 +1,7 @@
 """The one event loop on which every LLM call of this process runs.
 
 An async SDK client breaks when it moves between loops, so sync callers, threads and the host's own
-loops all hand their calls to this one. Its thread lives while any gateway is open.
+loops all hand their calls to this one. Its thread lives while any client is open.
 """
 
 import asyncio
@@ -21,15 +21,15 @@ T = TypeVar("T")
 _PARK_SECONDS = 1.0
 
 lock = threading.RLock()
-"""Guards the opening and closing of gateways. Read it through the module: a forked child has a new one."""
+"""Guards the opening and closing of clients. Read it through the module: a forked child has a new one."""
 
-_running: "Background | None" = None
+_running: "BackgroundLoop | None" = None
 # A forked child shares these loops' selectors and sockets with its parent. Closing them, as the
 # garbage collector would, unregisters the parent's sockets.
-_inherited: list["Background"] = []
+_inherited: list["BackgroundLoop"] = []
 
 
-class Background:
+class BackgroundLoop:
     """A loop on a daemon thread, and those who use it."""
 
     def __init__(self) -> None:
@@ -66,12 +66,12 @@ class Background:
             self._loop.close()
 
 
-def acquire(user: object) -> Background:
+def acquire(user: object) -> BackgroundLoop:
     """The loop, started if need be. It keeps `user` alive until that is released."""
     global _running
     with lock:
         if _running is None:
-            _running = Background()
+            _running = BackgroundLoop()
         _running._users.add(user)
         return _running
 

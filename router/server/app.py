@@ -2,25 +2,37 @@
 
 import re
 from collections.abc import AsyncIterator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from functools import cache
+from importlib.metadata import version
 from os import PathLike
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse
-from starlette.exceptions import HTTPException
-from starlette.routing import Route
+from fastapi.responses import HTMLResponse
 
 from router.api import Router, engine_of
 from router.errors import ConfigError
-from router.server import openapi, playground
-from router.server.bodies import adapter
-from router.server.endpoints import Api
-from router.server.exchange import Exchange
-from router.server.guard import Guard, host_name
+from router.server import playground
+from router.server.bodies import Health
+from router.server.endpoints import api_routes, error_schemas
+from router.server.guard import Guard, allowed_hosts
+from router.server.responses import EXCEPTION_HANDLERS, Json
 from router.settings import Settings
 from router.taxonomy.taxonomy import Taxonomy
+
+# More threads would only take more turns with the interpreter's lock away from the loop.
+_THREADS = 2
+_HTML = {"content": {"text/html": {"schema": {"type": "string"}}}}
+
+
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """Add the token to the schema. `Guard` checks it, as a dependency would run only after the body is read."""
+        schema = super().openapi()
+        bearer = {"type": "http", "scheme": "bearer", "description": "ROUTER_TOKEN"}
+        schema["components"]["securitySchemes"] = {"bearer": bearer}
+        return schema
 
 
 def create_app(
@@ -30,22 +42,23 @@ def create_app(
     token: str | None = None,
     hosts: Iterable[str] = (),
 ) -> FastAPI:
-    """The HTTP API and the playground, to run or to mount.
+    """Build the HTTP API and the playground, as a FastAPI app to run or to mount.
 
-    `router` defaults to `Router.from_env()`, and `token` to `ROUTER_TOKEN`. `hosts` are the names
-    to answer to; with none, that is loopback, or any name if there is a token.
+    Args:
+        router: The router to serve, which stays yours to close. By default, `Router.from_env()`.
+        taxonomy: A `Taxonomy`, or the path of one, to serve at /v1/choose.
+        token: The Bearer token that every POST must carry. By default, `ROUTER_TOKEN`.
+        hosts: The names to answer to. With none, that is loopback, or any name if there is a token.
+
+    Raises:
+        ConfigError: An argument cannot be used.
     """
     if router is not None and not isinstance(router, Router):
         raise ConfigError(f"router must be a Router, not {type(router).__name__}")
-    token, names = _token(token), _names(hosts)
+    token, names = _token(token), allowed_hosts(hosts)
     served = Router.from_env() if router is None else router
-    endpoints = Api(served, _loaded(taxonomy)).endpoints()
+    routes = api_routes(engine_of(served), _loaded(taxonomy), needs_token=token is not None)
     page = playground.page(served, needs_token=token is not None)
-
-    # Load the weights and build the validators now, so that the first client does not wait for them.
-    engine_of(served).prepare("route", "Write a list", {"escalate": "never"}, watched=False).run_sync()
-    for endpoint in endpoints:
-        adapter(endpoint.takes)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -53,32 +66,35 @@ def create_app(
         if router is None:
             served.close()
 
-    @cache
-    def schema() -> dict[str, Any]:
-        return openapi.document(endpoints, secured=token is not None)
-
-    # FastAPI's own docs pages load scripts from elsewhere, and no `openapi_url` turns them off too.
-    app = FastAPI(title="router", openapi_url=None, lifespan=lifespan, redirect_slashes=False)
-    app.openapi = schema  # type: ignore[method-assign]
+    app = _App(
+        title="router",
+        summary="Tells a generation engine what a message wants before it spends a generation on it.",
+        version=version("intent-shape-router"),
+        # FastAPI's docs pages load scripts from elsewhere. This turns them off, and the schema has its route below.
+        openapi_url=None,
+        lifespan=lifespan,
+        redirect_slashes=False,
+        responses=error_schemas(403),
+        exception_handlers=EXCEPTION_HANDLERS,
+    )
+    app.state.threads = ThreadPoolExecutor(_THREADS, "router-server")
     app.add_middleware(Guard, token=token, hosts=names)
-    app.router.routes.extend(Route(each.path, Exchange(each.handler), methods=["POST"]) for each in endpoints)
+    # Not `include_router`, which adds a second round of matching to every request.
+    app.router.routes.extend(routes)
 
-    @app.api_route("/", methods=["GET", "HEAD"])
+    @app.head("/", include_in_schema=False)
+    @app.get("/", operation_id="playground", summary="The playground", response_class=Response, responses={200: _HTML})
     async def index() -> Response:
         return HTMLResponse(page.html, headers=page.headers)
 
-    @app.api_route("/healthz", methods=["GET", "HEAD"])
-    async def health() -> Response:
-        return JSONResponse({"status": "ok"})
+    @app.head("/healthz", include_in_schema=False)
+    @app.get("/healthz", operation_id="health", summary="The server is up")
+    async def health() -> Health:
+        return {"status": "ok"}
 
-    @app.get("/openapi.json")
-    async def described(request: Request) -> Response:
-        return JSONResponse({**schema(), "servers": [{"url": request.scope.get("root_path") or "/"}]})
-
-    @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Response:
-        message = f"{error.detail.lower()}; /openapi.json lists what this server takes"
-        return JSONResponse({"error": message}, error.status_code, error.headers)
+    @app.get("/openapi.json", operation_id="schema", summary="This document", response_model=dict[str, Any])
+    async def schema(request: Request) -> Response:
+        return Json({**app.openapi(), "servers": [{"url": request.scope.get("root_path") or "/"}]})
 
     return app
 
@@ -89,18 +105,6 @@ def _token(token: str | None) -> str | None:
     if token is not None and not (isinstance(token, str) and re.fullmatch("[!-~]+", token)):
         raise ConfigError("the token goes in a header, so it must be printable ASCII with no spaces, and not empty")
     return token
-
-
-def _names(hosts: Iterable[str]) -> frozenset[str]:
-    given = [hosts] if isinstance(hosts, str) else list(hosts)
-    for host in given:
-        if not isinstance(host, str) or not host or host_name(host.lower().encode(errors="replace")) != _bare(host):
-            raise ConfigError(f"each of hosts must be a name such as app.example, with no scheme or port, not {host!r}")
-    return frozenset(map(_bare, given))
-
-
-def _bare(host: str) -> str:
-    return host.lower().strip("[]")
 
 
 def _loaded(taxonomy: Taxonomy | str | PathLike[str] | None) -> Taxonomy | None:

@@ -1,144 +1,129 @@
-"""What each POST does with its body."""
+"""The POST endpoints. Only reading and cleaning may go to a thread, so the router's callbacks run on the loop."""
 
-import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import AsyncIterator, Callable
+from typing import Any
 
-from pydantic import ValidationError
-from pydantic_core import to_json
+from fastapi import APIRouter, Response
+from starlette.requests import ClientDisconnect
+from starlette.routing import BaseRoute
 
-from router.api import Router, engine_of
-from router.cascade.proposal import Proposal
+from router.cascade.proposal import EVENT_TYPE, Proposal, read_decision
 from router.driver import Call
+from router.engine import LABEL_SETS, Engine
 from router.errors import InputError
 from router.output.decision import Output
 from router.route import Route
 from router.server import bodies
-from router.server.exchange import Handler
-from router.server.replies import Reply, sse
-from router.taxonomy.decision import Choice
+from router.server.requests import JsonRequest, JsonRoute
+from router.server.responses import EVENT_HEADERS, Json, Stream, log_failure, sse
+from router.taxonomy.decision import CHOICE, Choice
 from router.taxonomy.taxonomy import Taxonomy
 from router.turn.decision import Turn
 
-T = TypeVar("T")
+_CALLS = {
+    "route": ("Decide the turn and the output", Route),
+    "triage": ("Decide what a chat host should do", Turn),
+    "classify": ("Decide what an engine should produce", Output),
+    "choose": ("Choose one of the taxonomy's labels", Choice),
+}
+_ERRORS = {
+    401: "The token is missing or wrong",
+    403: "The Host or the Origin is not allowed",
+    413: "The body is over 8 MB",
+    422: "The body is not JSON, or its arguments cannot be used",
+    500: "The server failed, or has no fixture to replay. An LLM's failure is a `degraded` decision, not this",
+}
+_EVENTS = f"""Server-Sent Events, each with one line of JSON as its data, in this order:
 
-# Cleaning takes time in proportion to the text. Above this size it leaves the event loop to the other clients.
-_SMALL_BODY_BYTES = 8192
-# More threads would only take more turns with the interpreter's lock away from the loop.
-_THREADS = 2
-_TOLD_BY: dict[str, type[Turn | Output | Choice]] = {"kind": Turn, "shape": Output, "label": Choice}
+- `provisional`: the local guess, a `Route`. Sent at once, and only if the LLM is asked.
+- `decision`: the `Route`.
+- `{EVENT_TYPE}`: the `data` of a `Proposal`, for each half that needs confirmation, the turn first.
+
+If the server fails after the first event, `error`, an `Error`, ends the stream."""
 
 
-class Endpoint(NamedTuple):
-    name: str
-    summary: str
-    handler: Handler
-    takes: type
-    gives: tuple[type, ...]
-    """The reply is one of these; none if it is a stream of events."""
-
-    @property
-    def path(self) -> str:
-        return f"/v1/{self.name}"
+def error_schemas(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a route that can give these errors."""
+    return {status: {"model": bodies.Error, "description": _ERRORS[status]} for status in statuses}
 
 
-class Api:
-    """One router's endpoints."""
+def api_routes(engine: Engine, taxonomy: Taxonomy | None, *, needs_token: bool) -> list[BaseRoute]:
+    """The endpoints under /v1. There is no /v1/choose without a taxonomy."""
+    errors = error_schemas(*(status for status in _ERRORS if needs_token or status != 401))
+    api = APIRouter(prefix="/v1", route_class=JsonRoute, responses=errors)
+    # The empty requirement says that this server also takes calls without a token.
+    security: dict[str, Any] = {"security": [{"bearer": []}] if needs_token else [{}, {"bearer": []}]}
 
-    def __init__(self, router: Router, taxonomy: Taxonomy | None) -> None:
-        self._router, self._taxonomy = router, taxonomy
-        self._threads = ThreadPoolExecutor(_THREADS, "router-server")
+    def post(name: str, summary: str, **options: Any) -> Callable[[Any], Any]:
+        return api.post(f"/{name}", operation_id=name, summary=summary, openapi_extra=security, **options)
 
-    def endpoints(self) -> list[Endpoint]:
-        prepare = engine_of(self._router).prepare
-        calls: list[tuple[str, str, Callable[..., Call[Any]], type, type]] = [
-            ("route", "Decide the turn and the output", partial(prepare, "route"), bodies.RouteRequest, Route),
-            ("triage", "Decide what a chat host should do", partial(prepare, "triage"), bodies.TriageRequest, Turn),
-            (
-                "classify",
-                "Decide what an engine should produce",
-                partial(prepare, "classify"),
-                bodies.ClassifyRequest,
-                Output,
-            ),
-        ]
-        if self._taxonomy is not None:
-            calls.append(
-                ("choose", "Choose one of the taxonomy's labels", self._plan_choice, bodies.ChooseRequest, Choice)
-            )
-        decisions = (Turn, Output) if self._taxonomy is None else (Turn, Output, Choice)
-        return [
-            *(
-                Endpoint(name, summary, partial(self._decide, plan, takes), takes, (gives,))
-                for name, summary, plan, takes, gives in calls
-            ),
-            Endpoint("events", "Route, as Server-Sent Events", self._events, bodies.RouteRequest, ()),
-            Endpoint("propose", "Word a decision for the person", self._propose, bodies.ProposeRequest, (Proposal,)),
-            Endpoint("confirm", "Take the person's answer", self._confirm, bodies.ConfirmRequest, decisions),
-        ]
+    def prepare(name: str, body: dict[str, Any], *, watched: bool = True) -> Call[Any]:
+        arguments = dict(body)
+        if name == "choose":
+            if "taxonomy" in arguments:
+                raise InputError("choose has no argument 'taxonomy': this server has one, which its owner set")
+            arguments["taxonomy"] = taxonomy
+        return engine.prepare(name, arguments.pop("text"), arguments, watched=watched)
 
-    def _plan_choice(self, text: object, arguments: dict[str, Any]) -> Call[Choice]:
-        if "taxonomy" in arguments:
-            raise InputError("choose has no argument 'taxonomy': this server has one, which its owner set")
-        return engine_of(self._router).prepare("choose", text, {**arguments, "taxonomy": self._taxonomy})
-
-    async def _decide(self, plan: Callable[..., Call[Any]], takes: type, body: bytes, reply: Reply) -> None:
-        def prepare() -> Call[Any]:
-            arguments = bodies.parse(takes, body)
-            return plan(arguments.pop("text"), arguments)
-
+    def add_call(name: str, summary: str, decision: type) -> None:
         # An encoder takes milliseconds, however short the text.
-        slow = takes is bodies.ChooseRequest and self._taxonomy is not None and bool(self._taxonomy.encoder)
-        call = await self._by_size(body, prepare, slow=slow)
-        await reply.json(to_json(await call.run()))
+        slow = name == "choose" and taxonomy is not None and bool(taxonomy.encoder)
 
-    async def _events(self, body: bytes, reply: Reply) -> None:
-        router = self._router
+        @post(name, summary, response_model=decision)
+        async def decide(request: JsonRequest, body: bodies.request_body(name)) -> Response:  # type: ignore[valid-type]
+            call = await request.offload(prepare, name, body, always=slow)
+            return Json(await call.run())
 
-        def prepare() -> tuple[Call[Route], Route | None]:
-            arguments = bodies.parse(bodies.RouteRequest, body)
-            text = arguments.pop("text")
-            call = engine_of(router).prepare("route", text, arguments)
-            return call, engine_of(router).provisional(text, arguments)
+        # Load the weights and build the validators now, so that the first client does not wait for them.
+        prepare(name, {"text": "Write a list", "escalate": "never"}, watched=False).start()
 
-        call, guess = await self._by_size(body, prepare)
-        if guess is not None:
-            await reply.event(sse("provisional", guess))
-        route = await call.run()
-        proposals = [part.proposal().sse() for part in (route.turn, route.output) if part and part.needs_confirmation]
-        await reply.event("".join([sse("decision", route), *proposals]), last=True)
+    for name, (summary, decision) in _CALLS.items():
+        if name != "choose" or taxonomy is not None:
+            add_call(name, summary, decision)
 
-    async def _propose(self, body: bytes, reply: Reply) -> None:
-        def propose() -> bytes:
-            return to_json(_proposal(bodies.parse(bodies.ProposeRequest, body)["decision"]))
+    stream = {"description": _EVENTS, "content": {"text/event-stream": {"schema": {"type": "string"}}}}
 
-        await reply.json(await self._by_size(body, propose))
+    @post("events", "Route, as Server-Sent Events", response_class=Response, responses={200: stream})
+    async def events(request: JsonRequest, body: bodies.request_body("route")) -> Response:  # type: ignore[valid-type]
+        arguments: dict[str, Any] = dict(body)
+        text = arguments.pop("text")
+        call = await request.offload(engine.prepare, "route", text, arguments)
+        guess = await request.offload(engine.provisional, text, arguments)
+        if guess is None:
+            return Response(_final_events(await call.run()), headers=EVENT_HEADERS)
+        return Stream(_guess_then_decision(request, guess, call), headers=EVENT_HEADERS)
 
-    async def _confirm(self, body: bytes, reply: Reply) -> None:
-        def read() -> tuple[Proposal[Any], int]:
-            answer = bodies.parse(bodies.ConfirmRequest, body)
-            return Proposal.from_event(answer["proposal"]), answer["choice"]
+    @post("propose", "Word a decision for the person", response_model=bodies.Proposal)
+    async def propose(request: JsonRequest, body: bodies.ProposeRequest) -> Response:
+        return Json(await request.offload(_proposal_event, body["decision"]))
 
-        proposal, choice = await self._by_size(body, read)
-        await reply.json(to_json(self._router.confirm(proposal, choice)))
+    confirmed = Turn | Output if taxonomy is None else Turn | Output | Choice
 
-    async def _by_size(self, body: bytes, work: Callable[[], T], *, slow: bool = False) -> T:
-        """Only reading and cleaning go to a thread, so that the router's callbacks always run on the loop."""
-        if len(body) <= _SMALL_BODY_BYTES and not slow:
-            return work()
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+    @post("confirm", "Take the person's answer", response_model=confirmed)
+    async def confirm(request: JsonRequest, body: bodies.ConfirmRequest) -> Response:
+        proposal = await request.offload(Proposal.from_event, body["proposal"])
+        return Json(engine.confirm(proposal, body["choice"]))
+
+    return api.routes
 
 
-def _proposal(fields: dict[str, Any]) -> dict[str, Any]:
-    model = next((model for field, model in _TOLD_BY.items() if field in fields), None)
-    if model is None:
-        raise InputError("decision must be a turn, an output or a choice; of a route, send one half")
+async def _guess_then_decision(request: JsonRequest, guess: Route, call: Call[Route]) -> AsyncIterator[str]:
+    yield sse("provisional", guess)
     try:
-        decision = model.model_validate_json(to_json(fields), strict=True)
-    except ValidationError as error:
-        raise InputError(f"decision.{bodies.first_problem(error)}") from None
-    if reason := decision._contradiction():
-        raise InputError(f"the decision is not valid: {reason}")
-    return decision.proposal().event()
+        yield _final_events(await request.while_connected(call.run()))
+    except ClientDisconnect:
+        return
+    except Exception as error:
+        yield sse("error", {"error": log_failure(error)})
+
+
+def _final_events(route: Route) -> str:
+    proposals = [part.proposal().sse() for part in (route.turn, route.output) if part and part.needs_confirmation]
+    return "".join([sse("decision", route), *proposals])
+
+
+def _proposal_event(fields: dict[str, Any]) -> dict[str, Any]:
+    for label_set in (*LABEL_SETS.values(), CHOICE):
+        if label_set.main[0] in fields:
+            return read_decision(label_set.name, fields).proposal().event()
+    raise InputError("decision must be a turn, an output or a choice; of a route, send one half")

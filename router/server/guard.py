@@ -4,47 +4,47 @@ import hashlib
 import hmac
 import ipaddress
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from fastapi import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from router.server.replies import Refusal, send_json
+from router.errors import ConfigError
+from router.server.responses import error_response
 
 # These spend nothing, and the playground must load before the person can enter a token in it.
-PUBLIC_PATHS = frozenset({"/", "/healthz", "/openapi.json"})
+_PUBLIC_PATHS = frozenset({"/", "/healthz", "/openapi.json"})
 
 _AUTHORITY = re.compile(rb"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
 
 
 class Guard:
-    """ASGI middleware that checks the Host, the Origin and the token before any of the body is read."""
+    """Middleware that checks the Host, the Origin and the token on every path, before any of the body is read."""
 
     def __init__(self, app: ASGIApp, token: str | None, hosts: Collection[str]) -> None:
         self._app, self._hosts = app, hosts
         self._token = None if token is None else _digest(token.encode())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (refusal := self._refusal(scope)):
-            await send_json(send, refusal.body, refusal.status, refusal.headers)
-        else:
-            await self._app(scope, receive, send)
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        await (refusal or self._app)(scope, receive, send)
 
-    def _refusal(self, scope: Scope) -> Refusal | None:
+    def _refusal(self, scope: Scope) -> Response | None:
         headers = dict(scope["headers"])
         host, origin = headers.get(b"host", b"").lower(), headers.get(b"origin")
-        if not self._serves(host_name(host), scope):
+        if not self._serves(_host_name(host), scope):
             advice = "is not among its hosts" if self._hosts else "is not loopback; set ROUTER_TOKEN to serve others"
-            return Refusal(403, f"this server does not answer to that Host, which {advice}")
+            return error_response(403, f"this server does not answer to that Host, which {advice}")
         if origin is not None and not self._is_own(origin.lower().partition(b"://")[2], host):
-            return Refusal(403, "pages of another Origin may not call this server")
-        if self._token is None or scope["path"].removeprefix(scope.get("root_path", "")) in PUBLIC_PATHS:
+            return error_response(403, "pages of another Origin may not call this server")
+        if self._token is None or scope["path"].removeprefix(scope.get("root_path", "")) in _PUBLIC_PATHS:
             return None
         scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
         if hmac.compare_digest(_digest(given.strip()), self._token) and scheme.lower() == b"bearer":
             return None
         message = "send this server's token as Authorization: Bearer TOKEN"
-        return Refusal(401, message, [(b"www-authenticate", b"Bearer")])
+        return error_response(401, message, {"www-authenticate": "Bearer"})
 
     def _serves(self, name: str, scope: Scope) -> bool:
         if self._hosts:
@@ -60,13 +60,24 @@ class Guard:
         return bool(origin) and (origin == host or origin.decode("latin-1") in self._hosts)
 
 
+def allowed_hosts(hosts: Iterable[str]) -> frozenset[str]:
+    """The given names as `Guard` compares them, or a `ConfigError`."""
+    names = set()
+    for host in [hosts] if isinstance(hosts, str) else hosts:
+        name = _host_name(host.lower().encode(errors="replace")) if isinstance(host, str) else ""
+        if not name or name != host.lower().strip("[]"):
+            raise ConfigError(f"each of hosts must be a name such as app.example, with no scheme or port, not {host!r}")
+        names.add(name)
+    return frozenset(names)
+
+
 def _digest(token: bytes) -> bytes:
     """Digests are all of one length, so comparing them does not give away the token's."""
     return hashlib.sha256(token).digest()
 
 
 @lru_cache(maxsize=64)
-def host_name(authority: bytes) -> str:
+def _host_name(authority: bytes) -> str:
     """The name in a lower-case Host header; empty if it is malformed."""
     match = _AUTHORITY.fullmatch(authority)
     return (match[1] or match[2]).decode() if match else ""

@@ -160,6 +160,7 @@ def test_a_served_taxonomy_chooses_proposes_and_confirms(serve, taxonomy, tmp_pa
     unknown = client.post("/v1/choose", json={"text": "hi", "labels": ["billing"]})
     assert unknown.status_code == 422
     assert "refund" in unknown.json()["error"]
+    assert client.post("/v1/choose", json={"text": "hi", "labels": {"refund": 1}}).status_code == 422
     assert client.post("/v1/choose", json={"text": "hi", "taxonomy": "other"}).status_code == 422
 
 

@@ -205,7 +205,7 @@ def _outline(root: Node | None) -> Draft:
             _add_label(draft, label, node)
     elif isinstance(root, SequenceNode):
         for node in root.value:
-            if not isinstance(node, MappingNode) or "name" not in (fields := _fields(node)):
+            if not isinstance(node, MappingNode) or "name" not in (fields := _label_fields(node)):
                 raise _Fault(node, 'each label in a list needs a "name"')
             _add_label(draft, _text(fields["name"]), node)
     elif root is not None and not _is_null(root):
@@ -215,7 +215,7 @@ def _outline(root: Node | None) -> Draft:
 
 def _add_label(draft: Draft, label: str, node: Node) -> None:
     if isinstance(node, MappingNode):
-        fields = _fields(node)
+        fields = _label_fields(node)
     elif isinstance(node, SequenceNode) or _is_null(node):
         fields = {"examples": node}
     else:
@@ -248,7 +248,7 @@ def _entries(node: MappingNode) -> dict[str, Node]:
     return entries
 
 
-def _fields(node: MappingNode) -> dict[str, Node]:
+def _label_fields(node: MappingNode) -> dict[str, Node]:
     fields = {}
     for key, value in _entries(node).items():
         if (known := _FIELDS.get(field_name(key))) is None:

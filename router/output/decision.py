@@ -8,8 +8,7 @@ from router.output.catalog import Complexity, Intent, Reading, Scheduler, Shape
 from router.output.label_set import OUTPUT
 from router.output.matrix import Correction, valid_readings
 from router.output.pins import Pins
-from router.output.topic import read_topic
-from router.output.wording import description, label, promise
+from router.output.wording import description, label, promise, read_slots
 
 MAX_ALTERNATIVES = 3
 
@@ -82,11 +81,11 @@ class Output(Proposable, label_set=OUTPUT):
         return {"title": self.title, "intent": self.intent}
 
     def _options(self) -> list[Option]:
-        topic = read_topic(self.request, self.title)
+        slots = read_slots(self.request, self.title)
         own, *others = self._readings()[: 1 + MAX_ALTERNATIVES]
         return [
-            Option(own._asdict(), {"shape_label": own.shape.label, "content_mode_label": promise(topic, own)}),
-            *(Option(r._asdict(), {"label": label(topic, r), "description": description(r)}) for r in others),
+            Option(own._asdict(), {"shape_label": own.shape.label, "content_mode_label": promise(slots, own)}),
+            *(Option(r._asdict(), {"label": label(slots, r), "description": description(r)}) for r in others),
         ]
 
     def _chosen(self, labels: Labels) -> dict[str, Any]:

@@ -9,16 +9,16 @@ from router.output.catalog import CATALOG, Shape
 from router.output.extract.context import Quantity
 from router.output.extract.count import item_count
 from router.output.extract.horizon import time_horizon
-from router.output.request import BOUNDARY, DETERMINER, Request, find_request
+from router.output.request import Request, find_request
 from router.output.rules import agree, request_hits
 from router.output.rules.exclusions import EXCLUSIONS
-from router.output.word_lists import WRITTEN_PIECES, is_plural, plural
+from router.output.word_lists import BEFORE_A_NOUN, BOUNDARY, WRITTEN_PIECES, is_plural, plural
 from router.text.clean import Message
 from router.text.word_lists import Words
 
 # These openers look for things that exist: a story to read, a course to take.
 FINDING = Words("recommend, find, what, what are, which, where, any, are there")
-FUNCTION_WORDS = Words(BOUNDARY, DETERMINER)
+FUNCTION_WORDS = Words(BOUNDARY, BEFORE_A_NOUN)
 _READING = Words("read, reading, listen")
 _DOMAIN_OF = {
     form: f"domain {intent}"
@@ -49,7 +49,8 @@ class Analysis:
 
 def analyse(message: Message) -> Analysis:
     """Parse the request, run the rules over it and list the features."""
-    request, count, horizon = find_request(message), item_count(message), time_horizon(message)
+    request = find_request(message)
+    count, horizon = item_count(message, request), time_horizon(message, request)
     words, asking, phrase = message.whole.words, request.clause.words, request.phrase.words
     hits, exclusions = request_hits(request), EXCLUSIONS.scan(message.whole)
     excluded = {Shape(hit.cue.excludes or "") for hit in exclusions}
@@ -62,7 +63,7 @@ def analyse(message: Message) -> Analysis:
     doubted = horizon is not None if Shape.CHECKLIST in shapes else request.opener in FINDING
     pieces = (
         count is not None
-        and not WRITTEN_PIECES.isdisjoint(phrase[-1:])
+        and request.head in WRITTEN_PIECES
         and request.opener not in FINDING
         and _READING.isdisjoint(asking)
     )
@@ -92,8 +93,7 @@ def analyse(message: Message) -> Analysis:
 
 
 def _structure(request: Request, names: list[str], count: Quantity | None, horizon: Quantity | None) -> list[str]:
-    opener, phrase, order = request.opener, request.phrase.words, request.order.words
-    head = phrase[-1] if phrase else ""
+    opener, head, phrase, order = request.opener, request.head, request.phrase.words, request.order.words
     number = "plural" if is_plural(head) else "singular"
     lead = names[0] if names else ""
     return [
@@ -106,7 +106,7 @@ def _structure(request: Request, names: list[str], count: Quantity | None, horiz
         "head " + " ".join(phrase[-2:]),
         f"{number} {request.link}",
         # With no known opener, one word before an article is a verb: "rewire the barn".
-        f"form {bool(opener)} {min(len(phrase), 3)} {'article' if request.link in DETERMINER else number}",
+        f"form {bool(opener)} {min(len(phrase), 3)} {'article' if request.link in BEFORE_A_NOUN else number}",
         f"counted {count is not None} {number}",
         f"count {count and count.value.bit_length()}",
         f"horizon {horizon and horizon.value.bit_length()}",

@@ -329,7 +329,7 @@ class OutputCase:
             complexity=found.complexity,
             time_horizon_days=analysis.horizon.value if analysis.horizon else None,
             item_count=analysis.count.value if analysis.count else None,
-            custom_properties=custom_properties(message),
+            custom_properties=custom_properties(message, analysis.request),
             title=title(message, analysis.request),
             request=sentence(message, analysis.request),
             scheduler=shape.scheduler,

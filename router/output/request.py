@@ -1,58 +1,47 @@
-"""Find the sentence of a prompt that asks, and in it the thing that is asked for."""
+"""Parse a prompt: find the sentence that asks, its subject, and the noun phrase that names the result.
+
+In "Could you write 10 blog titles on AI safety?" the opener is "write", the subject is "10 blog titles on AI safety",
+the phrase is "blog titles" and the topic is "AI safety". The rules, the details and the wording all read this parse.
+"""
 
 import re
 from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise, takewhile
 
-from router.output.word_lists import HOW, PLURAL_RESULTS, RESULTS
+from router.output.word_lists import (
+    ARTICLE,
+    ASKING,
+    BEFORE_A_NOUN,
+    BOUNDARY,
+    DETERMINER,
+    DOING,
+    HANDING_OVER,
+    HOW,
+    LINKING,
+    MAKING,
+    NOT_A_NOUN_PHRASE,
+    PLURAL_RESULTS,
+    POLITE,
+    PREPOSITION,
+    PROSE,
+    RESULTS,
+    TASK_VERBS,
+    WISH,
+)
 from router.text.clauses import Clause, joined, split
 from router.text.clean import Message
+from router.text.numbers import NUMBER_WORDS
 from router.text.word_lists import Words
 
-PREAMBLE = Words("""
-    can you, could you, would you, will you, please, i want you to, i need you to, i'd like you to,
-    i would like you to, let's, i need help, help me, help us, help, your task is to, your job is to, just, now,
-    also, kindly, to, with, can i, could i, can we, you should, quickly, try to, i need your help, briefly
-""")
-WISH = Words("""
-    i want to, i need to, i'd like to, i would like to, we want to, we need to, we'd like to, i have to,
-    we have to, i'm trying to, i am trying to, i wanna, need to, want to
-""")
-PRODUCE = Words("""
-    write, draft, compose, create, make, generate, produce, give, provide, prepare, put together, come up with,
-    think of, think up, draw up, design, develop, build, craft, list, suggest, recommend, brainstorm, name, share,
-    show, tell, outline, describe, plan, plan out, map out, lay out, set up, find, get, send, need, i need,
-    we need, i want, we want, i'd like, i would like, we'd like, looking for, i'm looking for, i am looking for,
-    gimme, propose, construct, compile, devise, formulate, pen, offer, invent, work out, sketch, enumerate,
-    i just need, i just want, have
-""")
-OTHER_ORDER = Words("""
-    compare, track, keep track, organize, organise, schedule, teach, learn, estimate, explain, summarize,
-    summarise, rewrite, evaluate, rank, weigh, identify, break down, walk me through, launch, start, discuss,
-    analyze, analyse, decide, choose, turn, convert, contrast, calculate, code, implement
-""")
-ASKING = Words("""
-    what are, what is, what's, what, which, how would, how much, how, where, should i, should we, is it better,
-    any, what would be, do you have, are there
-""")
 ROLE_PLAY = Words("""
     act as, act like, you are, you're, imagine, pretend, suppose, assume, you will, you'll, i will, as a, as an,
     play the role, take on the role, you
-""")
-DETERMINER = Words("""
-    me, us, a, an, the, some, my, our, your, up, out, down, few, NUM, any, several, all, of, this, these, it, as
 """)
 # "A list of ideas" asks for ideas.
 CONTAINER = Words("""
     list, listing, set, bunch, couple, number, handful, collection, table, series, kinds, types, kind, type, sort,
     some, variety, range, batch, lots, selection, dozens
-""")
-# The noun phrase that names the result ends at one of these.
-BOUNDARY = Words("""
-    on, about, for, to, of, in, with, that, which, from, at, by, as, i, we, you, and, or, so, if, when, where, who,
-    under, over, around, between, regarding, titled, called, based, using, like, is, are, should, can, do, would,
-    into, without, during, after, before, but, QUOTE, my, our, the, a, an, vs, near, across, per, including, given,
-    please, i'm, we're, i'd, i've, it, they, he, she, could, will, does, has, have, how, what, why, than, through,
-    while, because, worth, this, each, every, within, against, me, us, them, his, her, their, your, not, no, just
 """)
 NAMES_WITH_LINKS = Words("""
     step by step, day by day, hour by hour, week by week, side by side, go to market, run of show, run of day,
@@ -61,16 +50,43 @@ NAMES_WITH_LINKS = Words("""
     benefits and downsides, upsides and downsides, do's and don'ts, dos and don'ts
 """)
 NEGATION = Words("no, not, don't, without, skip, never, instead, rather, forget, ignore")
-# An order about the answer ("make it short"), which asks for nothing new.
-_ASIDE = re.compile(r" (?:sure|certain|that|each|(?:it|them)(?! (?:as|a|an)\b))\b")
+FOREIGN = Words("""
+    de, la, el, los, las, una, un, para, por, que, con, del, le, les, des, une, pour, avec, du, et, der, die, das,
+    ein, eine, einen, und, mit, ich, mir, um, uma, com, di, il, een, voor, en, y
+""")
+_SUPPLYING = Words(HANDING_OVER, MAKING)
+_MAY_I = Words("can i, could i, can we")
+_FRONTED = Words("for, in, as, with, without, given, using, based, assuming, if, since, after, before, considering")
+_NOT_A_THING = Words(
+    PREPOSITION, "and, or, vs, to, of, it, them, how, what, where, which, when, why, if, whether, sure"
+)
+_BEFORE_A_NUMBER = Words(DETERMINER, NUMBER_WORDS, "top, best, grade, year")
+_LENGTH = Words("word, page, line, paragraph, sentence, minute, second")
+_SEVERAL = NUMBER_WORDS - {"one"}
+_POINTING = Words("it, that, this, them, those, these, one, me")
+_COUNTING = Words(NUMBER_WORDS, "a, some, few, bunch, more, list, plan, ideas, what, how")
 _NOT_PARTICIPLES = Words("evening, morning, wedding, meeting, spring, thing, opening, outing, feed, bed, shed")
 
-_OPENING = re.compile(
-    rf"(?:{PREAMBLE} |(?P<wish>{WISH}) )*"
-    rf"(?:(?P<asks>{Words(ASKING, HOW)})|(?P<verb>{Words(PRODUCE, OTHER_ORDER)})(?! you\b| to\b))(?![\w'])"
+# A `loose` word is politeness only before an opener: "can I make bread", but not "can I freeze rice".
+_LEAD = (
+    rf"(?:{POLITE} |(?P<wish>{WISH}) |(?P<help>help me|help us) "
+    rf"|(?P<loose>i need your help|i need help|help|{_MAY_I}|to|with) )*"
 )
-_POLITENESS = re.compile(rf"(?:{Words(PREAMBLE, WISH)} )*")
-_ROLE = re.compile(rf"(?:{PREAMBLE} )*{ROLE_PLAY}\b(?! should\b)")
+_OPENING = re.compile(
+    rf"{_LEAD}(?:(?P<asks>{Words(ASKING, HOW)})|(?P<verb>{Words(_SUPPLYING, DOING, 'have')})(?! you\b| to\b))"
+    r"(?![\w'])"
+)
+_NO_OPENER = re.compile(_LEAD)
+# What stands between an opener and the thing: "[give] me a list of", "[write] down at least".
+_BEFORE_A_THING = re.compile(
+    r"(?:(?P<particle>up|out|down) (?!of ))?(?:(?:me|us) (?:with )?|help with )?"
+    r"(?P<list>(?:(?:an?|the) )?(?:\w+ )?(?:list|listing|set|bunch|handful|collection) of )?"
+    r"(?:(?:exactly|at least) (?=NUM))?"
+)
+_HOW_TO = re.compile(r"(?:(?:tell|show|teach) (?:me|us)|explain|describe|outline) how to ")
+# An order about the answer ("make it short"), which asks for nothing new.
+_ASIDE = re.compile(r" (?:sure|certain|that|each|(?:it|them)(?! (?:as|a|an)\b))\b")
+_ROLE = re.compile(rf"(?:{POLITE} )*{ROLE_PLAY}\b(?! should\b)")
 _DUTIES = re.compile(r"(?:you will|you'll|i will|you(?! are\b|'))\b")
 _RUN_ON = re.compile(
     r" (?:(?:and|so|then) (?=(?:write|draft|give|create|make|list|suggest|plan|come up|help|tell) )"
@@ -81,25 +97,67 @@ _MAX_CLAUSES = 24
 _MAX_PHRASE = 12
 
 
+class Form(Enum):
+    """The grammar of a subject."""
+
+    THING = auto()
+    """A noun phrase: "a 5-day trip to Japan"."""
+    TASK = auto()
+    """A verb phrase: "learn Spanish in 3 months"."""
+    METHOD = auto()
+    """A verb phrase after "how to"."""
+    UNKNOWN = auto()
+    """Words with no opener that says which: a bare phrase, a question, a statement or another language."""
+
+
 @dataclass(slots=True)
 class Request:
+    """The sentence that asks. Indices are those of `clause.words`."""
+
     clause: Clause
     """From where the request opens to the end of its sentence."""
     opener: str
     """Its verb or question words ("write", "how do i"); empty for a bare phrase."""
-    start: int
-    """The index of the first word after the opener."""
-    phrase: Clause
-    """The noun phrase that names the result, without what it is about: "blog titles"."""
-    link: str
-    """The word after that phrase: "on", "for"."""
     order: Clause
     """`clause` without the polite words before its opener."""
+    phrase: Clause
+    """The noun phrase that names the result, without its topic: "blog titles"."""
+    phrase_end: int
     naming: Clause
     """`order` up to the end of `phrase`: "write 10 blog titles"."""
+    subject: int
+    """Where the subject starts: what is left without the words that only ask."""
+    form: Form
+    verb: str
+    """The verb of making whose object is the subject, if there is one."""
+
+    @property
+    def head(self) -> str:
+        """The last word of `phrase`."""
+        return self.phrase.words[-1] if self.phrase.words else ""
+
+    @property
+    def link(self) -> str:
+        """The word after `phrase`: "on", "for"."""
+        return self.clause.words[self.phrase_end] if self.phrase_end < len(self.clause.words) else ""
+
+    @property
+    def wants_prose(self) -> bool:
+        """It asks for one piece of prose. A number may give its length, but "9 haiku" are several."""
+        if self.head not in PROSE or self.form not in (Form.THING, Form.UNKNOWN) or self.verb == "plan":
+            return False
+        named = pairwise(self.clause.words[self.subject : self.phrase_end])
+        return all(after in _LENGTH or after in NUMBER_WORDS for word, after in named if word in _SEVERAL)
+
+    @property
+    def is_vague(self) -> bool:
+        """Its subject only points back at an earlier sentence: "fix that", "give me 5"."""
+        words = self.clause.words[self.subject :]
+        return len(words) <= 3 and (words[-1] in _POINTING or _COUNTING.issuperset(words))
 
 
 def find_request(message: Message) -> Request:
+    """The first order or question of the prompt; failing that its first wish, or its first plain sentence."""
     clauses = _after_role_play(message) or message.clauses[:_MAX_CLAUSES]
     clauses = [clause for clause in clauses if not _is_negated(clause)]
     if not clauses:
@@ -129,6 +187,11 @@ def find_request(message: Message) -> Request:
     return _parsed(_sentence(rest_of_prompt), opening)
 
 
+def parse(clause: Clause) -> Request:
+    """One clause, read as a request."""
+    return _parsed(clause, _OPENING.match(clause.text))
+
+
 def _after_role_play(message: Message) -> list[Clause]:
     """A role-play preamble often ends with the real request, in quotes that would hide it as material."""
     if "first" not in message.whole.words or not (found := _FIRST_REQUEST.search(message.folded)):
@@ -148,7 +211,7 @@ def _is_negated(clause: Clause) -> bool:
 
 def _asks_for_something(clause: Clause, opening: re.Match[str]) -> bool:
     if opening["verb"] == "have":
-        return clause.text.startswith(("can i", "could i", "can we"))
+        return opening["loose"] in _MAY_I
     return not (opening["verb"] in ("make", "write", "give", "list") and _ASIDE.match(clause.text, opening.end()))
 
 
@@ -158,34 +221,105 @@ def _sentence(clauses: list[Clause]) -> Clause:
 
 def _parsed(clause: Clause, opening: re.Match[str] | None) -> Request:
     words = clause.words
+    lead = opening or _NO_OPENER.match(clause.text)
+    assert lead  # Every part of the pattern is optional.
     opener = (opening["verb"] or opening["asks"]) if opening else ""
-    before = opening or _POLITENESS.match(clause.text)
-    start = len(before[0].split()) if before else 0
-    verb = start - len(opener.split())
+    start = len(lead[0].split())
+    at = start - len(opener.split())
     if opener in RESULTS and words[start : start + 1] in (["of"], ["for"]):
         # It is the noun: "schedule for Monday", "list of birds".
-        opener, start = "", verb
+        opener, start = "", at
     first = start
     if opener in HOW:
         first += 1
     elif opener in ("turn", "convert") and "into" in words[start:]:
         first = words.index("into", start) + 1
-    while first < len(words) and words[first] in DETERMINER:
+    while first < len(words) and words[first] in BEFORE_A_NOUN:
         first += 1
-    end = _phrase_end(clause, first := min(first, len(words)))
-    link = words[end] if end < len(words) else ""
-    order = clause.part(verb) if verb else clause
-    return Request(clause, opener, start, clause.part(first, end), link, order, clause.part(verb, end))
+    end = noun_phrase_end(clause, first := min(first, len(words)))
+    order = clause.part(at) if at else clause
+    subject = _subject(clause, lead, opener, at, start)
+    return Request(clause, opener, order, clause.part(first, end), end, clause.part(at, end), *subject)
 
 
-def _phrase_end(clause: Clause, first: int) -> int:
+def _subject(clause: Clause, lead: re.Match[str], opener: str, at: int, start: int) -> tuple[int, Form, str]:
+    """A request's `subject`, `form` and `verb`. Its opener is `clause.words[at:start]`."""
+    words = clause.words
+    # In "design, QA and hosting" the first word is no verb.
+    if start >= len(words) or (opener in _SUPPLYING and _after_comma(clause, start)):
+        return 0, Form.UNKNOWN, ""
+    if opener in HOW:
+        return start, Form.METHOD, ""
+    if how := _HOW_TO.match(" ".join(words[at : at + 5])):
+        return at + how[0].count(" "), Form.METHOD, ""
+    if _thing_follows(words, lead, opener, start):
+        skipped = _BEFORE_A_THING.match(" ".join([*words[start:], ""]))
+        assert skipped
+        if (first := start + skipped[0].count(" ")) == len(words):
+            return 0, Form.UNKNOWN, ""
+        # "Give my dog a bath" hands nothing over.
+        given_to = opener == "give" and words[start] in ("my", "our", "this", "each")
+        if (skipped["list"] or words[first] not in _NOT_A_THING) and not given_to:
+            # In "make a list of hikes" it is the list that gets made.
+            made = opener in MAKING and not skipped["list"]
+            return first, Form.THING, f"{opener} {skipped['particle'] or ''}".rstrip() if made else ""
+    if (lead["wish"] or lead["help"]) and words[at] not in _NOT_A_THING:
+        return at, Form.TASK, ""
+    if not opener and (main := _main_clause(clause)):
+        request = parse(clause.part(main))
+        return main + request.subject, request.form, request.verb
+    if lead["loose"] or words[at] in _NOT_A_THING:
+        return 0, Form.UNKNOWN, ""
+    return at, Form.TASK if words[at] in TASK_VERBS else Form.UNKNOWN, ""
+
+
+def _main_clause(clause: Clause) -> int:
+    """Where the order starts in "For a class of 30, run a quiz" and in "You will write a poem"; otherwise 0."""
+    words = clause.words
+    if words[0] in _FRONTED:
+        starts = [at for at in range(2, len(words) - 2) if _after_comma(clause, at)]
+    else:
+        starts = [2] if words[:2] == ["you", "will"] and len(words) > 2 else []
+    # A main clause has no main clause of its own, which bounds the parse.
+    return next((at for at in starts if words[at] not in _FRONTED and words[at : at + 2] != ["you", "will"]), 0)
+
+
+def _thing_follows(words: list[str], lead: re.Match[str], opener: str, start: int) -> bool:
+    if opener in ("get", "have"):
+        return lead["loose"] in _MAY_I or words[start] == "me"
+    if opener in ("what is", "what's", "what would be"):
+        return words[start] in ("a", "an", "some")
+    if not opener:
+        return lead[0].endswith(" with ")
+    return opener in _SUPPLYING or opener in ("what are", "what're")
+
+
+def guess_form(words: list[str]) -> Form:
+    """The form of a subject that no opener introduces, where its own words make that plain."""
+    if not "".join(words).isascii() or not FOREIGN.isdisjoint(words) or words[0] in NOT_A_NOUN_PHRASE:
+        return Form.UNKNOWN
+    if words[0] in LINKING or len(words) == 1:
+        return Form.UNKNOWN
+    if words[1] in DETERMINER - {"each", "every", "this"} and words[0] not in NUMBER_WORDS:
+        # Probably an order with a verb that is not listed: "digitize my photos".
+        return Form.UNKNOWN if words[0].endswith(("ing", "ed", "s")) or words[1] in ("me", "us") else Form.TASK
+    if words[1] in ("up", "out", "down") or (words[1] in NUMBER_WORDS and words[0] not in _BEFORE_A_NUMBER):
+        return Form.UNKNOWN
+    # An article ahead of any linking word follows a verb: "gut and redo a kitchen".
+    if not ARTICLE.isdisjoint(takewhile(lambda word: word not in LINKING, words[1:])):
+        return Form.UNKNOWN
+    main = takewhile(lambda word: word not in ("that", "which", "who"), words)
+    return Form.THING if NOT_A_NOUN_PHRASE.isdisjoint(main) else Form.UNKNOWN
+
+
+def noun_phrase_end(clause: Clause, first: int) -> int:
     """Where the noun phrase that begins at `first` ends: just after its head noun."""
     words, end = clause.words, first
     limit = min(len(words), first + _MAX_PHRASE)
     named = None
     while end < limit:
         word = words[end]
-        if word in BOUNDARY and not _continues(words, end, first):
+        if word in BOUNDARY and not _continues(words, end, first) and not _hyphenated(clause, end):
             break
         if named == end and (_paused(clause, end) or _describes(words, end)):
             break
@@ -202,6 +336,17 @@ def _paused(clause: Clause, at: int) -> bool:
     """A comma or a colon stands before this word."""
     token = clause.tokens[at]
     return token.string[clause.tokens[at - 1].end() : token.start()] not in (" ", "-")
+
+
+def _hyphenated(clause: Clause, at: int) -> bool:
+    """The word is part of a compound: "on-call", "hands-on"."""
+    token = clause.tokens[at]
+    return token.string.startswith("-", token.end()) or token.string.endswith("-", 0, token.start())
+
+
+def _after_comma(clause: Clause, at: int) -> bool:
+    token = clause.tokens[at - 1]
+    return token.string.startswith(",", token.end())
 
 
 def _describes(words: list[str], at: int) -> bool:
@@ -221,4 +366,4 @@ def _continues(words: list[str], at: int, first: int) -> bool:
         return before in CONTAINER
     if word in ("and", "or"):
         return words[at + 1] not in BOUNDARY and (before not in RESULTS or {before, words[at + 1]} <= PLURAL_RESULTS)
-    return (before == "of" and word in DETERMINER) or (before, word) == ("to", "do")
+    return (before == "of" and word in BEFORE_A_NOUN) or (before, word) == ("to", "do")

@@ -1,13 +1,91 @@
-"""Words that the rules share with the request's parser, above all the nouns that name a result."""
+"""The words that the request's parser, the rules, the title and the wording share."""
 
-from router.output.catalog import CATALOG
+from router.output.catalog import CATALOG, Shape
 from router.text.word_lists import Words
 
+# How a request opens.
+POLITE = Words("""
+    can you, could you, would you, will you, please, kindly, just, now, also, then, quickly, briefly, let's, try to,
+    i want you to, i need you to, i'd like you to, i would like you to, your task is to, your job is to, you should,
+    my request is, i was wondering if you could, are you able to
+""")
+WISH = Words("""
+    i want to, i need to, i'd like to, i would like to, we want to, we need to, we'd like to, we would like to,
+    i have to, we have to, i'm trying to, i am trying to, i plan to, i'm planning to, i am planning to, i wanna,
+    i'd love to, want to, need to, trying to
+""")
 HOW = Words("""
-    how do i, how can i, how should i, how would i, how do we, how can we, how should we, how do you, how does one,
-    how can one, how to, what's the best way to, what is the best way to, best way to
+    how do i, how can i, how should i, how would i, how could i, how do we, how can we, how should we, how would we,
+    how could we, how do you, how would you, how does one, how can one, how to, what's the best way to,
+    what is the best way to, best way to
+""")
+ASKING = Words("""
+    what are, what're, what is, what's, what, which, how would, how much, how, where, should i, should we,
+    is it better, any, what would be, do you have, are there
+""")
+# After one of these comes the result itself, so the verb adds nothing to its name.
+HANDING_OVER = Words("""
+    give, gimme, provide, list, suggest, recommend, brainstorm, name, share, show, tell, send, find, propose, offer,
+    generate, come up with, think of, think up, dream up, invent, need, i need, we need, i just need, i want,
+    we want, i just want, i'd like, we'd like, i would like, looking for, i'm looking for, i am looking for, pick,
+    describe, outline, identify, itemize, enumerate, lay out, map out, work out, estimate, walk me through
+""")
+MAKING = Words("""
+    write, draft, compose, pen, create, make, produce, prepare, put together, draw up, sketch, design, develop,
+    build, craft, plan, plan out, devise, formulate, construct, set up, compile, compare
+""")
+# After one of these comes what is worked on, so the verb is part of the subject.
+DOING = Words("""
+    get, track, keep track, organize, organise, schedule, teach, learn, explain, summarize, summarise, rewrite,
+    evaluate, rank, weigh, break down, launch, start, discuss, analyze, analyse, decide, choose, turn, convert,
+    contrast, calculate, code, implement, find out, pick up, build up
+""")
+# These open an aside ("keep it short") as often as a request, so they do not mark the sentence that asks.
+TASK_VERBS = Words(
+    MAKING,
+    DOING,
+    """study, master, open, lose, become, move, migrate, hire, grow, train, run, renovate, save, pay, sell, buy, fix,
+    improve, keep, stop, quit, set, put, take, bring, find, host, publish, promote, raise, reduce, cut, split, divide,
+    sort, fill, assess, install, manage, coordinate, arrange, allocate, break, figure, visit, spend, automate,
+    replace, roll, onboard, expand, research, review, edit, cook, apply, record, practice, practise, switch, upgrade,
+    declutter, redesign""",
+)
+
+# Grammar.
+ARTICLE = Words("a, an, the, some")
+DETERMINER = Words(ARTICLE, "my, our, your, his, her, their, this, these, those, each, every, me, us")
+PREPOSITION = Words("""
+    on, about, for, in, with, from, at, by, under, over, around, between, into, without, during, after, before, near,
+    across, through, within, regarding, as, per, against, towards, toward, like, para, con, sobre, pour, avec, sur,
+    für, mit, über, com
+""")
+# Each opens a part that the words before it can do without.
+SUBORDINATOR = Words("""
+    that, which, who, whose, where, when, while, so, because, since, if, but, whether, including, using, based,
+    covering, featuring, focusing, focused, asking, explaining, telling, showing, describing, announcing, inviting,
+    highlighting, detailing, outlining, saying, aimed, such, given, considering, i, we, i'm, we're, i've, we've,
+    you, they, it's, that's, que, qui
+""")
+LINKING = Words(PREPOSITION, SUBORDINATOR, "to, of, vs")
+NOT_A_NOUN_PHRASE = Words("""
+    i, we, you, he, she, it, they, i'm, we're, i've, we've, i'd, it's, you're, there, there's, here, here's, is, are,
+    was, were, am, be, has, have, had, do, does, did, can, could, should, would, will, must, what, what's, which, who,
+    how, why, where, when, not, no, don't, can't, won't, isn't, doesn't, need, needs, want, wants, keeps, got, help,
+    act, imagine, pretend, assume, whether, give, this, that, these, those, them, me, us, if, hi, hello, thanks, ok
+""")
+# The noun phrase that names the result ends at one of these.
+BOUNDARY = Words("""
+    on, about, for, to, of, in, with, that, which, from, at, by, as, i, we, you, and, or, so, if, when, where, who,
+    under, over, around, between, regarding, titled, called, based, using, like, is, are, should, can, do, would,
+    into, without, during, after, before, but, QUOTE, my, our, the, a, an, vs, near, across, per, including, given,
+    please, i'm, we're, i'd, i've, it, they, he, she, could, will, does, has, have, how, what, why, than, through,
+    while, because, worth, this, each, every, within, against, me, us, them, his, her, their, your, not, no, just
+""")
+BEFORE_A_NOUN = Words("""
+    me, us, a, an, the, some, my, our, your, up, out, down, few, NUM, any, several, all, of, this, these, it, as
 """)
 
+# The nouns that name a result.
 WRITTEN_PIECES = Words("""
     blogs, articles, essays, stories, poems, newsletters, posts, scripts, chapters, guides, op eds, case studies,
     tutorials, haikus, limericks, sonnets, speeches, reviews, columns, whitepapers
@@ -73,6 +151,13 @@ RESULTS = Words(
     PLURAL_RESULTS,
     *(record.names | record.loose_names for record in CATALOG.shapes.values()),
     "plan, strategy, guide, outline, menu, program",
+)
+# One text, which has no entries to count, date or give fields to. The added nouns are too loose to name a document.
+PROSE = Words(
+    frozenset(name.rpartition(" ")[2] for name in CATALOG.shapes[Shape.DOCUMENT].names)
+    - {"study", "brief", "paragraphs"},
+    """advert, update, newsletter, narrative, joke, riddle, application, warning, piece, recommendation, introduction,
+    manifesto, ode""",
 )
 
 IRREGULAR_PLURALS = Words("""

@@ -50,6 +50,8 @@ def test_the_index_finds_what_trying_every_rule_would():
         ("an itinerary and a budget for Oslo", "itinerary"),
         ("write a memo reminding everyone to lock up", "memo"),
         ("wedding planning checklist", "wedding planning checklist"),
+        ("some hands-on activities for a wet day", "hands on activities"),
+        ("I was wondering if you could draft a toast", "toast"),
         ("songs toddlers love", "songs"),
         ("give me a list of the hardiest ferns", "list of the hardiest ferns"),
         ("schedule for the open day", "schedule"),

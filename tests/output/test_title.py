@@ -20,6 +20,14 @@ router = Router()
         ("sort, scan and label old photos", "Sort, scan and label old photos"),
         ("Make a $2,000 budget (monthly) for a student", "$2,000 budget"),
         ("Draft a launch plan for [PRODUCT]", "Launch plan for [PRODUCT]"),
+        ("Invent four names for a tavern", "Four names for a tavern"),
+        ("pick up the banjo", "Pick up the banjo"),
+        ("to do list for a house move", "To do list for a house move"),
+        ("Can I freeze rice?", "Can I freeze rice?"),
+        ("I'm planning to open a bakery", "Open a bakery"),
+        ("tell me how to darn a sock", "How to darn a sock"),
+        ("You will write a poem about rain", "Poem about rain"),
+        ("give me a list of", "Give me a list of"),
         ("iPhone tips", "iPhone tips"),
         ("plan a week in Crete", "A week in Crete"),
         ("For a class of 30, create a quiz on volcanoes", "Quiz on volcanoes"),
@@ -47,6 +55,11 @@ def test_words_with_no_place_to_stop_are_visibly_cut(text):
     assert len(output.title) <= 80
     assert "…" in output.title
     assert len(output.request) <= 240
+
+
+def test_endless_preambles_are_parsed():
+    assert router.classify_sync("if a, " * 330).title.startswith("If")
+    assert router.classify_sync("you will " * 220).title.startswith("You will")
 
 
 def test_a_title_holds_no_control_codes():

@@ -2,17 +2,16 @@ import pytest
 
 from router import Router, Shape
 from router.output.catalog import READINGS
-from router.output.topic import read_topic
-from router.output.wording import description, label, promise
+from router.output.wording import description, label, promise, read_slots
 
 router = Router()
 ITEMS, PLAN, DATED = (Shape.CHECKLIST, True), (Shape.PROJECT, False), (Shape.CALENDAR, True)
 BUDGET, DOCUMENT, COMPARISON = ((shape, False) for shape in (Shape.BUDGET, Shape.DOCUMENT, Shape.COMPARISON))
 
 
-def topic(text):
+def slots(text):
     output = router.classify_sync(text)
-    return read_topic(output.request, output.title)
+    return read_slots(output.request, output.title)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +30,8 @@ def topic(text):
         ("Teach me Spanish", PLAN, "Action plan to learn Spanish"),
         ("compare Notion and Asana", COMPARISON, "Comparison of Notion and Asana"),
         ("write resignation letter", DOCUMENT, "A resignation letter, written in full"),
+        ("Write a memo reminding staff to lock up", DOCUMENT, "A memo reminding staff to lock up, written in full"),
+        ("List the permits and insurance for a stall", DATED, "Permits on a calendar"),
         ("Write an essay on World War I", PLAN, "Action plan to write an essay on World War I"),
         ("Plan a tour of the US", BUDGET, "Budget for a tour of the US"),
         ('Write a song called "My Way Home"', PLAN, 'Action plan to write a song called "My Way Home"'),
@@ -41,7 +42,7 @@ def topic(text):
     ],
 )
 def test_labels_come_from_the_prompt(text, reading, expected):
-    assert label(topic(text), reading) == expected
+    assert label(slots(text), reading) == expected
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_labels_come_from_the_prompt(text, reading, expected):
     ids=lambda text: text[:12],
 )
 def test_every_reading_has_its_own_short_wording(text):
-    read = topic(text)
+    read = slots(text)
     for texts in (
         [label(read, reading) for reading in READINGS],
         [description(reading) for reading in READINGS],

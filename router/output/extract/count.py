@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from router.output.extract.context import Candidate, Context, Quantity, Strength, judge, strongest
-from router.output.prose import wants_prose
+from router.output.request import Request
 from router.text.clauses import Clause
 from router.text.clean import Message
 from router.text.numbers import NUMBER_WORDS, numbers
@@ -183,13 +183,13 @@ _MAX_COUNT = 1000
 _OPENS_A_REQUEST = frozenset(phrase.partition(" ")[0] for phrase in Words(LISTING, REQUESTING, "how, help, can, put"))
 
 
-def item_count(message: Message) -> Quantity | None:
+def item_count(message: Message, request: Request) -> Quantity | None:
     """How many entries the prompt asks for."""
     if NUMBER_WORDS.isdisjoint(message.whole.words):
         return None
     best = strongest(counts(message))
     # One piece of prose has no entries, whatever it is told to mention.
-    return None if not best or (best.rule.strength < Strength.STRONG and wants_prose(message)) else best.quantity
+    return None if not best or (best.rule.strength < Strength.STRONG and request.wants_prose) else best.quantity
 
 
 def counts(message: Message) -> Iterator[Candidate]:

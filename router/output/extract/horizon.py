@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from router.output.extract.context import Candidate, Context, Quantity, Strength, judge, strongest
-from router.output.prose import wants_prose
+from router.output.request import Request
 from router.output.word_lists import PLAN
 from router.text.clauses import Clause
 from router.text.clean import Message
@@ -237,12 +237,12 @@ _BETWEEN_NUMBER_AND_UNIT = Words("""
 """)
 
 
-def time_horizon(message: Message) -> Quantity | None:
+def time_horizon(message: Message, request: Request) -> Quantity | None:
     """How many days the result is to cover."""
     if _TIME_WORDS.isdisjoint(message.whole.words) and not _GLUED_HINT.search(message.folded):
         return None
     best = strongest(spans(message))
-    if not best or wants_prose(message):
+    if not best or request.wants_prose:
         return None
     # "Our tree went mad this year. How do I keep figs?" mentions a year only in passing.
     in_passing = best.rule.strength is Strength.FAINT and message.clauses[-1].sentence > message.clauses[0].sentence

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from router.output.decision import CustomProperty
-from router.output.prose import wants_prose
+from router.output.request import Request
 from router.text.clean import Message
 from router.text.word_lists import Words
 
@@ -132,7 +132,8 @@ class _Field(NamedTuple):
     known: bool
 
 
-def custom_properties(message: Message) -> tuple[CustomProperty, ...]:
+def custom_properties(message: Message, request: Request) -> tuple[CustomProperty, ...]:
+    """The fields that the first rule to find any finds."""
     words = message.whole.words
     if _NEEDED.isdisjoint(words):
         return ()
@@ -143,7 +144,7 @@ def custom_properties(message: Message) -> tuple[CustomProperty, ...]:
                 found.setdefault(field.name, field.type)
         if found:
             break
-    if not found or wants_prose(message):
+    if not found or request.wants_prose:
         return ()
     return tuple(CustomProperty(name=name, type=kind) for name, kind in list(found.items())[:_MAX_PROPERTIES])
 

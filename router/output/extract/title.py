@@ -1,7 +1,11 @@
-"""A short title for the result, in the prompt's own words."""
+"""A short title for the result: the request's subject as typed, cut where a phrase ends."""
 
-from router.output.request import Request
-from router.output.subject import ARTICLE, Form, find_subject, is_vague, phrase
+import re
+from functools import cache
+
+from router.output.request import Form, Request, parse
+from router.output.word_lists import ARTICLE, DETERMINER, HANDING_OVER, MAKING, PREPOSITION, PROSE, SUBORDINATOR
+from router.text.clauses import Clause
 from router.text.clean import Message
 from router.text.word_lists import Words
 
@@ -11,28 +15,45 @@ _SENTENCE_CHARACTERS = 240
 # "A few ideas" and "a week in Rome" need their article.
 _KEEPS_ARTICLE = Words("few, couple, dozen, hundred, lot, day, week, weekend, fortnight, month, year")
 _CASTING = Words("you, you're, your, act, imagine, pretend, hi, hello, hey")
-_ASKING = Words("what, what's, which, who, where, when, why, how, is, are, do, does, can, could, should, would, will")
+_QUESTION_WORDS = Words(
+    "what, what's, which, who, where, when, why, how, is, are, do, does, can, could, should, would, will"
+)
+_UNFINISHED = Words(
+    DETERMINER - {"me", "us", "this", "these", "those"},
+    PREPOSITION,
+    SUBORDINATOR - {"you"},
+    """of, to, and, or, vs, is, are, be, was, will, can, should, has, have, how, what, why, than, not, very, most,
+    more, due, related, suitable, tailored, targeted, designed, specifically, exactly, least, please, both, also,
+    following, then, interested, instead, de, la, el, le, les, un, una, une, y, et, und, der, die, das, en, em""",
+)
+_PAUSE = re.compile(r"[,;:(\n]| [-–]|--|[—，、：（；]")
+_FORM_OF_ANSWER = Words("please, thanks, pls")
+_BEFORE_A_GERUND = Words(PREPOSITION - {"about", "on"}, "when, while")
+_SHORTEST = 2
+_ADJECTIVE = Words("""
+    short, long, brief, simple, quick, easy, detailed, catchy, fun, funny, friendly, warm, formal, professional,
+    creative, unique, clear, concise, cheap, healthy, small, new, good, engaging, comprehensive, polite, practical
+""")
+_PARTICIPLE = Words("stuck, set, made, written, built, held, found, working, looking, going, living, moving")
+_VAGUE = Words("help, get, make, go, keep, deal, come, put, turn, ask, take, give, be, look, send, apply, prepare, use")
 
 
 def title(message: Message, request: Request) -> str:
     """What is asked for, without the asking: "5-day trip to Japan", "How to fillet a trout"."""
-    clause = request.clause
-    if not clause.words:
+    if not request.clause.words:
         return UNTITLED
-    subject = find_subject(clause)
-    if is_vague(clause.words[subject.first :]):
-        told = [c for c in message.clauses if c.sentence < clause.sentence and c.words[0] not in _CASTING]
-        clause = next((c for c in told if not is_vague(c.words)), clause)
-        subject = find_subject(clause)
-    first, words = subject.first, clause.words
+    if request.is_vague:
+        told = (c for c in message.clauses if c.sentence < request.clause.sentence and c.words[0] not in _CASTING)
+        request = next((earlier for earlier in map(parse, told) if not earlier.is_vague), request)
+    clause, first, words = request.clause, request.subject, request.clause.words
+    if request.verb == "compare":
+        return f"Comparison of {excerpt(message.request, clause, first, _TITLE_CHARACTERS - 10)}"
     if words[first] in ARTICLE and first + 1 < len(words) and words[first + 1] not in _KEEPS_ARTICLE:
         first += 1
-    text = phrase(message.request, clause, first, _TITLE_CHARACTERS)
-    if subject.asks_how:
+    text = excerpt(message.request, clause, first, _TITLE_CHARACTERS)
+    if request.form is Form.METHOD:
         return f"How to {text}"
-    if subject.verb == "compare":
-        return f"Comparison of {phrase(message.request, clause, subject.first, _TITLE_CHARACTERS - 10)}"
-    asks = subject.form is Form.OTHER and clause.asks and words[first] in _ASKING and not text.endswith("…")
+    asks = request.form is Form.UNKNOWN and clause.asks and words[first] in _QUESTION_WORDS and not text.endswith("…")
     return capitalised(text) + "?" * asks or UNTITLED
 
 
@@ -49,3 +70,105 @@ def sentence(message: Message, request: Request) -> str:
 def capitalised(text: str) -> str:
     """With a capital first, unless its first word has a spelling of its own, like "iPhone"."""
     return text if text[1:2].isupper() else text[:1].upper() + text[1:]
+
+
+def excerpt(text: str, clause: Clause, first: int, limit: int) -> str:
+    """The clause from its word `first`, as typed in `text`, in about `limit` characters at most."""
+    tokens = clause.tokens
+    end, whole = excerpt_end(text, clause, first, limit)
+    start, stop = tokens[first].start(), tokens[end - 1].end()
+    start -= start > 0 and text[start - 1] in "$€£¥₹#"
+    while text[stop : stop + 1] in ("%", "+", "#", "€", "°") and stop < tokens[end - 1].end() + 2:
+        stop += 1
+    # Only one endless word or quotation overruns by this much.
+    if stop - start > limit + 20:
+        stop, whole = max(text.rfind(" ", start, start + limit), start + limit // 2), False
+    return _closed(_printable(text[start:stop]) + ("" if whole else "…"))
+
+
+def excerpt_end(text: str, clause: Clause, first: int, limit: int) -> tuple[int, bool]:
+    """The index after the last word to keep, and whether a phrase ends there."""
+    words, tokens = clause.words, clause.tokens
+    start, end = tokens[first].start(), _before_pause(text, clause, first)
+    if tokens[end - 1].end() - start <= limit:
+        while end - first > 1 and words[end - 1] in _FORM_OF_ANSWER:
+            end -= 1
+        return end, True
+    fits = first + 1
+    while tokens[fits if fits < end else end - 1].end() - start <= limit:
+        fits += 1
+    places = range(first + 1, min(fits + 1, end))
+    asides = [at for at in places if words[at] in SUBORDINATOR or _opens_second_order(words, at)]
+    links = [at for at in reversed(places) if words[at] in PREPOSITION or words[at] == "to"]
+    for shortest in (_SHORTEST, 1):
+        for at in asides + links:
+            cut = _finished(words, first, at)
+            # "The benefits" is not whole without its "of".
+            if cut - first >= shortest and words[cut] != "of":
+                return cut, True
+    return max(_finished(words, first, fits), first + 1), False
+
+
+def _before_pause(text: str, clause: Clause, first: int) -> int:
+    """Where the first comma or the like ends the phrase. One inside a list ("cook, jar and label") does not."""
+    words, tokens, at = clause.words, clause.tokens, first
+    for pause in _PAUSE.finditer(text, tokens[first].end(), tokens[-1].start()):
+        while tokens[at].end() <= pause.start():
+            at += 1
+        inside_word = tokens[at].start() <= pause.start()
+        listing = pause[0] == "," and (words[at - 1] in _ADJECTIVE or _continues_list(text, clause, at))
+        if not inside_word and not listing and _finished(words, first, at) == at and at - first >= _SHORTEST:
+            return at
+    return len(words)
+
+
+def _continues_list(text: str, clause: Clause, at: int) -> bool:
+    if clause.words[at] in SUBORDINATOR or clause.words[at] in PREPOSITION or clause.words[at] in ("no", "NUM"):
+        return False
+    return bool(_rest_of_list().match(text, clause.tokens[at - 1].end()))
+
+
+def _opens_second_order(words: list[str], at: int) -> bool:
+    return words[at] == "and" and at + 1 < len(words) and any(words[at + 1] in v for v in (MAKING, HANDING_OVER))
+
+
+def _finished(words: list[str], first: int, end: int) -> int:
+    """Step back over words that cannot end a phrase: "for the", "for dealing", "to help"."""
+    while end > first:
+        last, before = words[end - 1], words[end - 2] if end - first > 1 else ""
+        governs = end < len(words) and (words[end] in PREPOSITION or words[end] in ("to", "who"))
+        gerund = last.endswith("ing") and before in _BEFORE_A_GERUND
+        participle = last.endswith("ed") and len(last) > 5 and not last.endswith("eed") and before not in DETERMINER
+        bare_verb = before == "to" and last in _VAGUE and words[end : end + 1] not in (["when"], ["if"], ["while"])
+        hanging = (
+            bare_verb
+            or (last.endswith("ing") and before in PROSE)
+            or (gerund and before in ("before", "after", "by"))
+            or (governs and (gerund or participle or last in _PARTICIPLE))
+        )
+        if last not in _UNFINISHED and not hanging:
+            break
+        end -= 1
+    return end
+
+
+def _printable(text: str) -> str:
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+    return " ".join(text.split())
+
+
+def _closed(text: str) -> str:
+    """Put back the half of a pair of brackets that fell outside the words."""
+    for opening, closing in ("[]", "()", "“”"):
+        if opening in text or closing in text:
+            if text.find(closing) < text.find(opening) % (len(text) + 1) and closing in text:
+                text = opening + text
+            if text.rfind(opening) > text.rfind(closing):
+                text += closing
+    return text + '"' * (text.count('"') == 1 and text.endswith("…"))
+
+
+@cache
+def _rest_of_list() -> re.Pattern[str]:
+    return re.compile(r"(?:, [\w'-]+(?: [\w'-]+)?){1,6},? (?:and|or|vs|&) (?!(?:i|we|no)\b)", re.I)

@@ -3,10 +3,10 @@
 from router.cascade.rules import Hit
 from router.output.request import Request
 from router.output.rules.exclusions import EXCLUSIONS
-from router.output.rules.nouns import COUNTED, ITEMS, NAMED_SHAPES
+from router.output.rules.nouns import COUNTED, ITEMS, NAMED_SHAPES, UNDERTAKINGS
 from router.output.rules.signals import ASKING_FOR_HELP, SIGNALS
 
-TABLES = (NAMED_SHAPES, COUNTED, ITEMS, SIGNALS, ASKING_FOR_HELP, EXCLUSIONS)
+TABLES = (NAMED_SHAPES, UNDERTAKINGS, COUNTED, ITEMS, SIGNALS, ASKING_FOR_HELP, EXCLUSIONS)
 
 
 def request_hits(request: Request) -> list[Hit]:
@@ -16,7 +16,10 @@ def request_hits(request: Request) -> list[Hit]:
         signals += ASKING_FOR_HELP.scan(request.clause)
     if any(hit.cue.topical for hit in signals):
         return signals
-    named = NAMED_SHAPES.scan(request.naming, first=True)
+    # Every name ends at the head noun, so the longest starts first: a "posting schedule" is a calendar.
+    named = sorted(NAMED_SHAPES.scan(request.naming), key=lambda hit: hit.match.start())[:1]
+    if not named:
+        named = UNDERTAKINGS.scan(request.naming, first=True)
     if not named:
         named = ITEMS.scan(request.naming, first=True)
         if not named or "shape" in named[0].cue.labels:

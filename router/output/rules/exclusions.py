@@ -23,7 +23,7 @@ EXCLUSIONS = CueTable(
             hits=[f"i don't want a {min(names)}", f"no weekly {min(names)}", f"without dates or a {min(names)}"],
             misses=[f"i want a {min(names)}"],
         )
-        for shape, record in CATALOG.shapes.items()
+        for shape, record in sorted(CATALOG.shapes.items())
         for names in [Words(shape, record.ruled_out_by)]
     )
 )

@@ -35,20 +35,6 @@ _INTENT_OF = {
     "sights": "travel",
 }
 
-_ORDER = [
-    "itinerary",
-    "calendar",
-    "routine",
-    "curriculum",
-    "schedule",
-    "budget",
-    "comparison",
-    "tracker",
-    "checklist",
-    "document",
-    "project",
-]
-_SHAPES = sorted(CATALOG.shapes.items(), key=lambda item: _ORDER.index(item[0]))
 
 NAMED_SHAPES = CueTable(
     *(
@@ -62,9 +48,12 @@ NAMED_SHAPES = CueTable(
             misses=[f"ideas about my {min(names)}"],
         )
         for firm in (True, False)
-        for shape, record in _SHAPES
+        for shape, record in sorted(CATALOG.shapes.items())
         if (names := record.names if firm else record.loose_names)
-    ),
+    )
+)
+
+UNDERTAKINGS = CueTable(
     Cue(
         "long-work",
         rf"^{AUTHORING} .*\b{LONG_WORKS}{END}",

@@ -81,5 +81,6 @@ def test_no_folder_uses_the_underscore_names_of_another():
                 for name in ("name", "id", "attr"):
                     defined.setdefault(getattr(node, name, None), set()).add(folder)
     private = [(folder, file, name) for folder, file, name in used if re.fullmatch(r"_[^_]\w*", name)]
+    private = [each for each in private if each[2] not in ("_fields", "_asdict", "_replace")]  # A NamedTuple's API.
     private = [each for each in private if each[1] != "private_names.py"]  # Those belong to dependencies.
     assert [(file, name) for folder, file, name in private if folder not in defined.get(name, [folder])] == []

@@ -104,7 +104,8 @@ def fit_corrections(model: Model, examples: Sequence[Example]) -> Model:
     for head, classes in model.heads.items():
         targets = np.zeros((len(examples), len(classes)))
         for row, example in enumerate(examples):
-            for answer in (answers := example.answers.get(head, ())):
+            # A label that is newer than the weights has no column to correct.
+            for answer in (answers := [each for each in example.answers.get(head, ()) if each in classes]):
                 targets[row, classes.index(answer)] = example.weight / len(answers)
         fitted.append(_correct_head(values, logits[:, start : start + len(classes)], targets))
         start += len(classes)

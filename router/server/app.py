@@ -4,13 +4,13 @@ import re
 from collections.abc import AsyncIterator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from os import PathLike
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 
+from router import __version__
 from router.api import Router, engine_of
 from router.errors import ConfigError
 from router.server import playground
@@ -69,7 +69,7 @@ def create_app(
     app = _App(
         title="router",
         summary="Tells a generation engine what a message wants before it spends a generation on it.",
-        version=version("intent-shape-router"),
+        version=__version__,
         # FastAPI's docs pages load scripts from elsewhere. This turns them off, and the schema has its route below.
         openapi_url=None,
         lifespan=lifespan,

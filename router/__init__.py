@@ -14,7 +14,7 @@ from router.output.pins import PRESETS
 from router.route import Route
 from router.taxonomy.decision import Choice
 from router.turn.decision import Turn
-from router.turn.labels import ActionType, Kind
+from router.turn.labels import ActionType, Kind, Stance
 
 __version__ = "0.2.0"
 
@@ -50,6 +50,7 @@ __all__ = [
     "RouterError",
     "Rule",
     "Shape",
+    "Stance",
     "Taxonomy",
     "Turn",
 ]

@@ -17,7 +17,7 @@ NOTHING_PASSES = Gate(turn=1, output=1)
 def test_the_public_surface_is_this_and_no_more():
     assert set(package.__all__) == {
         *("Router", "LLM", "Gate", "Rule", "Taxonomy", "PRESETS"),
-        *("Kind", "ActionType", "Intent", "Shape", "Complexity"),
+        *("Kind", "ActionType", "Stance", "Intent", "Shape", "Complexity"),
         *("Turn", "Output", "Route", "Choice", "Proposal"),
         *("RouterError", "InputError", "ConfigError", "FixtureMiss"),
     }

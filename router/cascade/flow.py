@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from router.cascade.gate import Gate
+from router.cascade.gate import Gate, at_least
 from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable
 from router.cascade.question import Question, Reply, with_given
@@ -40,8 +40,7 @@ class CaseOptions:
 
     def with_learned(self, label_set: LabelSet, weights: LearnedWeights) -> "CaseOptions":
         """These options under learnt weights, with a gate no lower than those need."""
-        threshold = max(getattr(self.gate, label_set.name), weights.threshold)
-        gate = replace(self.gate, **{label_set.name: threshold})
+        gate = at_least(self.gate, label_set.name, weights.threshold)
         return replace(self, gate=gate, classifier=weights.over(self.classifier_for(label_set)))
 
 

@@ -72,7 +72,8 @@ def question(
     `pins` and `shapes` are what the user fixed, in the call or by a rule. What the router works out goes in `facts`.
     """
     fixed = {"pins": pins, "shapes": list(shapes or ())}
-    earlier = {role: clean(text).request[-_EARLIER_CHARACTERS:] for role, text in exchange._asdict().items() if text}
+    last = _filled({"user": exchange.user, "assistant": exchange.assistant})
+    earlier = {role: clean(text).request[-_EARLIER_CHARACTERS:] for role, text in last.items()}
     data = {**_filled({"last_exchange": earlier, **fixed, **facts}), "request": message.request}
     if instructions:
         system = f"{system}\n\nNotes from the host application:\n{instructions}"

@@ -1,7 +1,8 @@
 """Split folded text into words and clauses, once, for every later tier.
 
 Names, numbers and inline material become the upper-case words NAME, NUM, URL, CODE and QUOTE, so
-no rule fires on the "fix" in a file name or the question in a quotation.
+no rule fires on the "fix" in a file name or the question in a quotation. A slash
+command becomes the word "/" and its name.
 """
 
 import re
@@ -24,6 +25,7 @@ _TOKEN = re.compile(
       | [\u2600-\u27bf\U0001f300-\U0001faff])""",
     re.X,
 )
+_COMMAND = re.compile(r" ?/([a-z]{2,20})(?:@\w+)?(?![\w/-]|\.\w)")
 _STRETCHED = re.compile(r"([a-z])\1\1+")
 _OFTEN_MISTYPED = Words("""
     continue, proceed, explain, please, thanks, update, create, remove, delete, change, implement, refactor, commit,
@@ -92,7 +94,7 @@ class Clause:
     tokens: list[re.Match[str]]
     text: str
     lead: list[str]
-    """The lead-in words ("ok", "so", "please") that stood before `words`."""
+    """The lead-in words ("ok", "so", "please") and symbols that stood before `words`."""
     asks: bool
     sentence: int
 
@@ -133,13 +135,17 @@ def split(folded: str) -> tuple[Clause, list[Clause]]:
     def close(end: int, asks: bool) -> None:
         nonlocal start
         first = start
-        while first < end - 1 and (words[first] in LEAD_INS):
+        while first < end - 1 and (words[first] in LEAD_INS or not words[first][0].isalnum()):
             first += 1
         if first < end:
             clauses.append(_clause(words[first:end], tokens[first:end], words[start:first], asks, sentence))
         start = end
 
-    for token in _TOKEN.finditer(folded):
+    command = _COMMAND.match(folded) if "/" in folded[:2] else None
+    if command:
+        words += "/", command[1]
+        tokens += command, command
+    for token in _TOKEN.finditer(folded, command.end() if command else 0):
         word = token[0]
         if not word.isalpha() or not word.isascii():
             if word[0] in _SENTENCE_END and (len(word) == 1 or not word[-1].isalnum()):

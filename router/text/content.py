@@ -30,6 +30,13 @@ class Exchange(NamedTuple):
 
     user: str = ""
     assistant: str = ""
+    earlier: tuple[str, ...] = ()
+    """The person's messages before `user`, newest first."""
+
+    @property
+    def said(self) -> tuple[str, ...]:
+        """All that is kept of the person's messages, newest first."""
+        return (self.user, *self.earlier) if self.user else ()
 
 
 def encodable(text: str) -> str:
@@ -51,7 +58,7 @@ def last_exchange(history: object) -> Exchange:
         return Exchange()
     if not isinstance(history, list | tuple):
         raise InputError(f"history must be a list of messages, not {type(history).__name__}")
-    assistant = ""
+    assistant, said = "", list[str]()
     for message in reversed(history):
         role, content = _field(message, "role"), _field(message, "content")
         if not isinstance(role, str):
@@ -61,9 +68,12 @@ def last_exchange(history: object) -> Exchange:
         text = content if isinstance(content, str) else _joined(content, "a message's content")
         text = encodable(text[-MAX_CHARACTERS:]).strip()
         if text and role == "user":
-            return Exchange(text, assistant)
-        assistant = assistant or text
-    return Exchange("", assistant)
+            said.append(text)
+        elif not said:
+            assistant = assistant or text
+        if len(said) == 6:
+            break
+    return Exchange("".join(said[:1]), assistant, tuple(said[1:]))
 
 
 def _field(record: object, name: str) -> Any:

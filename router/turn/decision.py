@@ -6,14 +6,14 @@ from typing import Any
 from router.cascade.decision import Frozen, Probability
 from router.cascade.label_set import FLAG, LabelSet
 from router.cascade.proposal import Labels, Option, Proposable
-from router.turn.labels import ActionType, Handling, Kind, handling_for
+from router.turn.labels import ActionType, Handling, Kind, Stance, handling_for
 from router.turn.rules import TABLES
 from router.turn.wording import wording
 
 TURN = LabelSet(
     "turn",
     "triage",
-    {"kind": tuple(Kind), "action_type": (*ActionType, None), "reposted": FLAG},
+    {"kind": tuple(Kind), "action_type": (*ActionType, None), "reposted": FLAG, "stance": (*Stance, None)},
     main=("kind",),
     precision=0.97,
     cues=TABLES,
@@ -37,6 +37,7 @@ class Turn(Proposable, label_set=TURN):
         kind: The best guess, however unsure.
         action_type: The work that an action asks for. None for any other kind.
         reposted: The question was asked before, or is about the conversation so far.
+        stance: How it stands to the assistant's offer or running work, if at all. Check for `stop` first.
         handling: What the host should do, allowing for doubt.
         alternatives: The other kinds, likeliest first.
     """
@@ -44,6 +45,7 @@ class Turn(Proposable, label_set=TURN):
     kind: Kind
     action_type: ActionType | None
     reposted: bool
+    stance: Stance | None = None
     handling: Handling
     alternatives: tuple[TurnAlternative, ...] = ()
 

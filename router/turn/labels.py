@@ -24,6 +24,15 @@ class ActionType(StrEnum):
     GENERAL = "general"
 
 
+class Stance(StrEnum):
+    """How a message stands to what the assistant offered, asked or is doing."""
+
+    ACCEPT = "accept"
+    DECLINE = "decline"
+    DEFER = "defer"
+    STOP = "stop"
+
+
 class Handling(StrEnum):
     """The advice to the host, cheapest first."""
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from router.text.clean import Message, clean
 from router.turn.rules.conversation import OFFERS
+from router.turn.rules.social import REPLIES
 from router.turn.rules.work import WORK_TYPES
 
 _LAST_CLAUSES = 8
@@ -17,6 +18,13 @@ class Offer:
 
     kind: str
     work: Message
+
+
+def accepted_offer(message: Message, assistant: str) -> Message | None:
+    """The assistant's words for what it offered to do, if the message accepts that."""
+    offer = find_offer(assistant)
+    reply = REPLIES.scan(message.whole, first=True) if offer else []
+    return offer.work if offer and reply and "refusal" not in reply[0].cue.name else None
 
 
 def find_offer(assistant: str) -> Offer | None:

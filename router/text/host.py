@@ -9,6 +9,13 @@ _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]{0,40})(?:\s[^<>\n]{0,200})?>")
 _HOST_TAG = re.compile(
     r"system|reminder|context|environment|[_-]instruction|metadata|memor|attach|additional|^ide[_-]"
     r"|^(?:local-)?command-|^(?:current|open|active|workspace|editor|session|page|user|tool|git)_"
+    r"|(?:^|[_-])(?:hook|skill)$|^(?:hook|skill)s?[_-](?:feedback|output|result|message|error|content|format|listing)"
+    r"|[_-]skills$|^task[_-]notification|^(?:conversation|chat|previous|prior)_|^(?:conversation|compact\w*)-summary"
+)
+# People tag a meeting's transcript too, so these are the host's only around a chat with an assistant.
+_CHAT_TAG = re.compile(r"transcript|conversation|history")
+_CHAT = re.compile(
+    r"""^\W{0,4}(?:user|human|assistant|ai)[*\]]{0,2}[:>\]]|\brole\W{1,4}(?:user|assistant)""", re.I | re.M
 )
 _WRAPPER_TAG = re.compile(r"user[_-]?(?:query|message|request|input|prompt)|query|task|user|instructions?")
 
@@ -38,6 +45,46 @@ _CONTEXT_LINE = re.compile(rf"^[ \t]{{0,8}}{_CONTEXT}[ \t\r]*+$", re.I | re.M)
 _STAMPED_LINE = re.compile(rf"\n{_STAMP}", re.I)
 _BLANK = re.compile(r"\s*")
 
+_TAIL = 4000
+_BRACKET = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]")
+_LABEL = r"(?!(?i:bug|todo|task|fix|request|question|issue|edit|update|ps|btw|error)\b)[A-Z][\w -]{1,30}+:"
+_LABELLED = re.compile(rf"\[{_LABEL}")
+_RULE_HEADING = r"(?:\w+ )?(?:strict|rules?|instructions?|guidelines?|polic(?:y|ies)|guardrails?|directives?)\b"
+# What a host says of every reply, and a person seldom says of one piece of work.
+_STANDING_RULE = (
+    r"\b(?:answers?|respon(?:d|ses?)|repl(?:y|ies)|cite|reveal|invent|fabricate|hallucinate|make up|the user|you are an?"
+    r"|(?:given|provided|supplied|attached) \w+|(?:return|output) (?:\w+ ){0,2}(?:json|markdown|sql|code|text)"
+    r"|be (?:concise|brief))\b"
+)
+_HOST_BRACKET = re.compile(
+    rf"""\[(?={_LABEL})(?i:{_RULE_HEADING}|{_HEADING}|(?:response|reply|answer)\b|(?s:.*){_STANDING_RULE})"""
+    r"|\[(?:(?:Always|Only) )?(?i:respond|reply|answer) (?i:only|in|using|strictly)\b"
+)
+# "Change the banner to [Rules: be kind]": the sentence needs its bracket.
+_UNFINISHED = re.compile(
+    r"(?:[:=]|\b(?:to|as|with|like|from|of|in|for|is|be|the|a|says?|reads?|shows?|add|remove|explain))[ \t]*\Z",
+    re.I,
+)
+
+_CONVERSATION = r"(?:chat|conversation|session|thread)"
+_EARLIER = r"(?:previous|earlier|prior|last)"
+_SUMMARY = re.compile(
+    rf"""\W{{0,4}}(?:this\ {_CONVERSATION}\ (?:is\ being\ |is\ a\ |is\ |was\ |has\ been\ )?
+            (?:continu|resum|compact|summari[sz])\w+[^\n]{{0,80}}\b(?:{_EARLIER}|context|summary)
+      | (?:here\ is\ a\ )?summary\ of\ (?:the\ )?(?:{_EARLIER}\ {_CONVERSATION}|{_CONVERSATION}\ (?:so\ far|to\ date))
+      | (?:{_EARLIER}\ )?{_CONVERSATION}\ (?:summary|so\ far)\W{{0,3}}(?::|$))""",
+    re.I | re.X | re.M,
+)
+_SUMMARY_LINE = re.compile(
+    r"[ \t]|[-*•#|<]|\d+[.)] |[A-Z]\w*(?: [A-Z]\w*| and| of){0,4}:|.{0,200}\b(?:[Tt]he (?:user|assistant) "
+    r"(?:\w+ed|ha[sd]|wants|then|said)\b|(?:where (?:we|it|you) left (?:it )?off|full transcript))"
+)
+_HOOK_OR_SKILL = re.compile(
+    r"[A-Z][\w:]{2,40} hook (?:feedback|success|additional context):.*?\n\s*?\n"
+    r"|Base directory for this skill: .*?\nARGUMENTS:",
+    re.S,
+)
+
 
 def own_spans(text: str, prefixes: Sequence[str]) -> list[Span]:
     """The stretches of `text` that the host did not inject."""
@@ -47,9 +94,10 @@ def own_spans(text: str, prefixes: Sequence[str]) -> list[Span]:
     if "[" in text and "\n" in text:
         spans = without(spans, [line.span() for line in _CONTEXT_LINE.finditer(text)])
     for index, (start, end) in enumerate(spans):
-        start = _after_prefixes(text, start, end, prefixes)
+        start = _after_prefixes(text, _after_preamble(text, start, end), end, prefixes)
         if start < end:
-            return [(start, end), *spans[index + 1 :]]
+            spans = [(start, end), *spans[index + 1 :]]
+            return without(spans, _closing_rules(text, spans)) if "]" in text else spans
     return []
 
 
@@ -71,22 +119,56 @@ def without(spans: list[Span], holes: list[Span]) -> list[Span]:
 
 def _tagged(text: str) -> Iterator[Span]:
     """A host's tagged blocks whole, and just the tags of one that wraps the person's words."""
-    opened: dict[str, int] = {}
+    opened: dict[str, re.Match[str]] = {}
     for tag in _TAG.finditer(text):
         name = tag[2].lower()
         if _WRAPPER_TAG.fullmatch(name):
             yield tag.span()
         elif tag[1] and name in opened:
-            start, end = opened.pop(name), tag.end()
+            (start, inside), end = opened.pop(name).span(), tag.end()
+            if not _HOST_TAG.search(name) and not _CHAT.search(text[inside : min(inside + _TAIL, end)]):
+                continue
             # Markup in the middle of a sentence is what the person is talking about.
             if "remind" in name or _at_edge(text[max(start - 8, 0) : start][::-1]) or _at_edge(text[end : end + 8]):
                 yield start, end
-        elif not tag[1] and (tag[2].islower() or tag[2].isupper()) and _HOST_TAG.search(name):
-            opened.setdefault(name, tag.start())
+        elif not tag[1] and tag[2] in (name, name.upper()) and (_HOST_TAG.search(name) or _CHAT_TAG.search(name)):
+            opened.setdefault(name, tag)
 
 
 def _at_edge(beside: str) -> bool:
     return beside.lstrip(" \t")[:1] in "\r\n<>"
+
+
+def _closing_rules(text: str, spans: list[Span]) -> list[Span]:
+    """The run of labelled brackets after the person's words, if a host wrote any of them."""
+    start, end = next((start, end) for start, end in reversed(spans) if text[start:end].strip())
+    first, run, hosts = spans[0][0], list[Span](), False
+    for bracket in reversed(list(_BRACKET.finditer(text, max(start, end - _TAIL), end))):
+        opens, by_host = bracket.start(), bool(_HOST_BRACKET.match(bracket[0]))
+        if opens == first or text[bracket.end() : end].strip() or not (by_host or _LABELLED.match(bracket[0])):
+            break
+        if _UNFINISHED.search(text, max(first, opens - 16), opens):
+            break
+        run.insert(0, bracket.span())
+        end, hosts = opens, hosts or by_host
+    return run if hosts else []
+
+
+def _after_preamble(text: str, start: int, end: int) -> int:
+    """Where the person's words begin after a hook's output, a skill or a summary of the chat. With none, `start`."""
+    at = _BLANK.match(text, start, end).end()  # type: ignore[union-attr]
+    if found := _HOOK_OR_SKILL.match(text, at, end):
+        return found.end() if text[found.end() : end].strip() else start
+    if not _SUMMARY.match(text, at, end):
+        return start
+    announced = True
+    for line in text[at:end].split("\n"):
+        if words := line.strip():
+            if not announced and not _SUMMARY_LINE.match(line):
+                return at
+            announced = words[0] == "#" or words.rstrip("*]").lower().endswith((":", "summary"))
+        at += len(line) + 1
+    return start
 
 
 def _after_prefixes(text: str, start: int, end: int, prefixes: Sequence[str]) -> int:

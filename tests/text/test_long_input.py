@@ -44,3 +44,11 @@ def test_a_request_between_two_huge_pastes_is_kept():
     assert clean(f"{PASTES['log']}which is older?\n{PASTES['fence']}").request == (
         "[pasted log]\nwhich is older?\n[pasted code]"
     )
+
+
+@pytest.mark.parametrize(
+    "opening", ["ok ", "Stop hook feedback:", "Chat summary:\n", "Base directory for this skill: "]
+)
+@pytest.mark.parametrize("unit", ["[A b: c]", "[[]", "\n ", " ", "<history></history>"])
+def test_a_long_run_after_what_opens_host_text_is_read_within_bounds(opening, unit):
+    assert len(clean(opening + unit * (LIMIT // 5 // len(unit))).request) <= HEAD + TAIL + 2

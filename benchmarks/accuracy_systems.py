@@ -11,7 +11,8 @@ from router.cascade.label_set import LabelSet
 from router.evaluation.rows import LabelledRow, scored_labels
 from router.output import features as output_features
 from router.text.clean import clean
-from router.text.content import as_text, last_exchange
+from router.text.content import as_text
+from router.text.history import last_exchange
 from router.turn import features as turn_features
 from router.turn.decision import TURN
 from router.turn.offer import find_offer

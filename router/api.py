@@ -206,6 +206,7 @@ class Router:
 
         Args:
             texts: A sync or async iterable. A row is a text, or a dict of "text" and that row's own arguments.
+                "messages", which end with the person's, may stand for "text" and "history".
             start: The number of rows to skip, to resume.
             on_progress: Called with the number of rows done, the skipped ones included.
             return_errors: Yield a bad row's `InputError` and go on. By default it is raised, after the rows before it.

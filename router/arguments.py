@@ -17,7 +17,7 @@ from router.cascade.label_set import shown
 from router.errors import InputError
 from router.output.catalog import Complexity, Intent, Shape
 from router.output.pins import SELECTOR
-from router.text.content import HISTORY_SCHEMA, History
+from router.text.history import HISTORY_SCHEMA, History
 from router.validation import Text, explain, must_be
 
 _LONGEST_DEADLINE = 1e9

@@ -79,4 +79,5 @@ async def route_calls(
     async for row in _as_async(rows):
         skip -= 1
         if skip < 0:
-            yield "route", {**shared, **(row if isinstance(row, Mapping) else {"text": row})}
+            own = row if isinstance(row, Mapping) else {"text": row}
+            yield "route", {**shared, **({"history": None} if "messages" in own else {}), **own}

@@ -28,7 +28,7 @@ from router.output.predict import OutputCase
 from router.route import Route
 from router.taxonomy.decision import Choice
 from router.text.clean import Message, clean
-from router.text.content import Exchange, last_exchange
+from router.text.history import Exchange, last_exchange, with_text
 from router.turn.decision import TURN, Turn
 from router.turn.labels import Handling, implied_kinds
 from router.turn.predict import TurnCase
@@ -112,7 +112,8 @@ class Engine:
         escalate: Escalate = given.get("escalate") or "auto"
         if escalate == "always" and self.llm is None:
             raise InputError('escalate="always" needs an LLM, and this router has none')
-        message, exchange = clean(text, self._prefixes), last_exchange(given.get("history"))
+        message = clean(text, self._prefixes)
+        exchange = last_exchange(given.get("history"), message.original, self._prefixes)
         policy = Policy(
             escalate,
             given.get("ask") or self.options.ask,
@@ -153,7 +154,7 @@ class Engine:
         from router.batch import in_order
 
         async def prepare(call: NamedCall) -> Call[Any]:
-            name, arguments = call[0], dict(call[1])
+            name, arguments = call[0], with_text(call[1])
             return await self.prepare_async(name, arguments.pop("text", None), arguments)
 
         return in_order(calls, prepare, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))

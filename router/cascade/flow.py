@@ -13,7 +13,7 @@ from router.cascade.rules import Cue
 from router.classifier.calibration import Classifier, LearnedWeights
 from router.classifier.storage import load_classifier
 from router.text.clean import Message
-from router.text.content import Exchange
+from router.text.history import Exchange
 
 Ask = Literal["unsure", "always", "never"]
 Escalate = Literal["auto", "always", "never"]

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from router.cascade.decision import Degraded, Usage
 from router.text.clean import Message, clean
-from router.text.content import Exchange
+from router.text.history import Exchange
 
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the prompts inside the package; a checkout keeps them beside it.
@@ -95,8 +95,18 @@ def as_given(history: object, depth: int = 6) -> Any:
         return history
     if isinstance(history, list | tuple):
         return [as_given(each, depth - 1) for each in history] if depth else None
+    if not depth:
+        return {}
     read: Any = history.get if isinstance(history, Mapping) else lambda name: getattr(history, name, None)
-    names = ("role", "type", "content", "parts", "text") if depth else ()
+    names = ["role", "type", "content", "parts", "text"]
+    if read("role") is None or read("type") == "chat":
+        if read("content") is not None or read("parts") is not None:
+            # The objects of LangChain and pydantic-ai derive a `text`, which their dicts lack.
+            names.remove("text")
+        if read("type") is None:
+            names += ["kind", "part_kind", "transcript", *["thought"] * (read("thought") is True)]
+        # LangChain's stored forms wrap the message.
+        names += [name for name in ("data", "kwargs") if isinstance(read(name), Mapping) and "content" in read(name)]
     return {name: as_given(value, depth - 1) for name in names if (value := read(name)) is not None}
 
 

@@ -153,18 +153,24 @@ def read_arguments(given: Given, call: str) -> dict[str, Any]:
 
 
 def _read_history(path: Path) -> list[Any]:
-    # A pipe can be read once only, and `read_rows` reads every form but a request body.
+    # A pipe can be read once only, and `read_rows` reads all but pairs and a request body with ragged line breaks.
     if str(path) != STDIN and path.is_file():
         with suppress(InputError):
             whole = as_json("history", read_text(path))
-            if isinstance(whole, dict) and isinstance(whole.get("messages"), list):
-                return list(whole["messages"])
-    messages = []
-    for row in read_rows(path, required=("role",), plain_lines=False):
+            if isinstance(whole, list) and any(isinstance(entry, list) for entry in whole):
+                return whole
+            if (messages := _messages_in(whole)) is not None:
+                return messages
+    rows = []
+    for row in read_rows(path, required=("role",), plain_lines=False, any_json=True):
         if isinstance(row, BadRow):
             raise InputError(f"{name_of(path)}, line {row.line}: {row.reason}")
-        role = row.data["role"]
-        if "content" not in row.data and (stray := row.data.keys() & {"text", "message"}):
-            raise InputError(f'{name_of(path)}, line {row.line}: rename "{min(stray)}" to "content"')
-        messages.append({**row.data, "role": role.strip().lower() if isinstance(role, str) else role})
-    return messages
+        role = row.data.get("role")
+        rows.append(row.data | {"role": role.strip().lower()} if isinstance(role, str) else row.data)
+    return rows if len(rows) != 1 or (messages := _messages_in(rows[0])) is None else messages
+
+
+def _messages_in(body: object) -> list[Any] | None:
+    """The conversation in the body of a request to a provider."""
+    lists = (body.get(name) for name in ("messages", "contents", "input")) if isinstance(body, dict) else ()
+    return next((each for each in lists if isinstance(each, list)), None)

@@ -14,6 +14,7 @@ from typing import Any
 from router.errors import InputError
 from router.files.cells import JSON_DECODER, describe_json_error, parse_json
 from router.files.text import NOT_TEXT, FilePath, Source, open_source, undecodable
+from router.text.history import with_text
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -67,14 +68,16 @@ def field_name(spelling: str) -> str:
 
 
 def read_rows(
-    path: FilePath, *, required: Sequence[str] = ("text",), plain_lines: bool = True
+    path: FilePath, *, required: Sequence[str] = ("text",), plain_lines: bool = True, any_json: bool = False
 ) -> Generator[Row | BadRow, None, None]:
     """Yield the rows of `path`, or of standard input for "-", with each key spelled as `field_name` gives it.
 
     A row that is broken or lacks a `required` field is a `BadRow`, and blank rows are skipped. A problem
     with the whole file raises `InputError`. With `plain_lines`, each line of any other text file is a text.
+    With `any_json`, only a table needs the required fields. In JSON, `messages` may stand for `text` and `history`.
     """
     required = [field_name(name) for name in required]
+    in_json = [] if any_json else required
     suffix = PurePath(path).suffix.lower()
     may_be_plain = plain_lines and len(required) < 2 and suffix not in _TABLE_SUFFIXES
     with open_source(path) as source:
@@ -83,11 +86,11 @@ def read_rows(
             raise InputError(f"{source.name} is not a text file; give JSONL, CSV or plain lines")
         header = find_header(head, required)
         if looks_like_json(head) and not (header and header.line == 1 and not head.lstrip().startswith(("{", "["))):
-            yield from json_rows(source, required)
+            yield from json_rows(source, in_json)
         elif header and (suffix in _TABLE_SUFFIXES or _looks_like_table(head, header)):
             yield from table_rows(source, header, required)
         elif suffix in _JSON_SUFFIXES:
-            yield from json_rows(source, required)
+            yield from json_rows(source, in_json)
         elif not head.strip() or (may_be_plain and not _has_other_header(head)):
             yield from _plain_rows(source, required[0] if required else "text")
         else:
@@ -191,6 +194,11 @@ def _json_row(line: int, value: object, required: Sequence[str]) -> Row | BadRow
         name = field_name(spelling)
         if name == spelling or name not in data:
             data[name] = field
+    if "text" in required and data.get("text") is None:
+        try:
+            data |= with_text(data)
+        except InputError as error:
+            return BadRow(line, str(error))
     for name in required:
         if data.get(name) is None:
             others = ", ".join(key[:40] for key in list(data)[:8] if key != name)

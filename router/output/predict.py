@@ -19,7 +19,7 @@ from router.output.label_set import OUTPUT, OutputAnswer, ShapeAnswer, system_pr
 from router.output.matrix import Correction, open_readings, repair, valid_readings
 from router.output.pins import Pins
 from router.text.clean import Message
-from router.text.content import Exchange
+from router.text.history import Exchange
 from router.text.language import readable
 
 ITEMS = Reading(Shape.CHECKLIST, True)

@@ -16,7 +16,7 @@ from router.taxonomy.decision import Choice, ChoiceAlternative
 from router.taxonomy.features import only_pasted, passages, pasted, pattern_matches, wording
 from router.taxonomy.taxonomy import Taxonomy
 from router.text.clean import Message
-from router.text.content import Exchange
+from router.text.history import Exchange
 
 _ALTERNATIVES = 4
 _MAX_EVIDENCE = 12

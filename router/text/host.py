@@ -52,9 +52,9 @@ _LABELLED = re.compile(rf"\[{_LABEL}")
 _RULE_HEADING = r"(?:\w+ )?(?:strict|rules?|instructions?|guidelines?|polic(?:y|ies)|guardrails?|directives?)\b"
 # What a host says of every reply, and a person seldom says of one piece of work.
 _STANDING_RULE = (
-    r"\b(?:answers?|respon(?:d|ses?)|repl(?:y|ies)|cite|reveal|invent|fabricate|hallucinate|make up|the user|you are an?"
-    r"|(?:given|provided|supplied|attached) \w+|(?:return|output) (?:\w+ ){0,2}(?:json|markdown|sql|code|text)"
-    r"|be (?:concise|brief))\b"
+    r"\b(?:answers?|respon(?:d|ses?)|repl(?:y|ies)|cite|reveal|invent|fabricate|hallucinate|make up"
+    r"|the user|you are an?|(?:given|provided|supplied|attached) \w+|be (?:concise|brief)"
+    r"|(?:return|output) (?:\w+ ){0,2}(?:json|markdown|sql|code|text))\b"
 )
 _HOST_BRACKET = re.compile(
     rf"""\[(?={_LABEL})(?i:{_RULE_HEADING}|{_HEADING}|(?:response|reply|answer)\b|(?s:.*){_STANDING_RULE})"""

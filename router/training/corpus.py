@@ -18,7 +18,7 @@ from router.classifier.model import Model
 from router.errors import InputError
 from router.files.rows import BadRow, read_rows
 from router.text.clean import Message, clean
-from router.text.content import Exchange, last_exchange
+from router.text.history import Exchange, last_exchange
 from router.validation import explain
 
 CORPUS = Path("corpus")
@@ -109,7 +109,7 @@ def _parse(data: Mapping[str, Any], label_set: LabelSet) -> Row:
     except ValidationError as error:
         raise InputError(explain(error)) from None
     check_labels(label_set, fields.expect)
-    return Row(clean(fields.text), last_exchange(fields.history), fields.expect)
+    return Row(clean(fields.text), last_exchange(fields.history, fields.text), fields.expect)
 
 
 def check_labels(label_set: LabelSet, given: Mapping[str, Sequence[Any]]) -> None:

@@ -13,7 +13,7 @@ from router.taxonomy.decision import CHOICE
 from router.taxonomy.definition import Example
 from router.taxonomy.taxonomy import Taxonomy, refitted
 from router.text.clean import clean
-from router.text.content import Exchange
+from router.text.history import Exchange
 from router.training import outputs, turns
 from router.training.corpus import Row
 from router.training.traffic import HELD_OUT, LoggedText

@@ -13,7 +13,7 @@ from router.cascade.rules import Hit, evidence, first_match
 from router.classifier.calibration import Classifier, share_out
 from router.classifier.model import Model
 from router.text.clean import Message
-from router.text.content import Exchange
+from router.text.history import Exchange
 from router.text.language import has_english, readable
 from router.turn.decision import TURN, Turn, TurnAlternative
 from router.turn.features import Analysis, analyse

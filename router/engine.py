@@ -72,6 +72,7 @@ class Engine:
         self._has_fixtures = self.llm is not None and self.llm.fixtures is not None
         self.gate = options.gate or Gate()
         self._prefixes = [prefix.strip() for prefix in options.prefixes if prefix.strip()]
+        self._given_options = {"prefixes": self._prefixes, "send_pasted": options.send_pasted}
         self._instructions = (options.instructions or "").strip()
         rules = [_compile(rule) for rule in options.rules]
         self._case_options = {
@@ -119,8 +120,9 @@ class Engine:
             given.get("ask") or self.options.ask,
             given.get("tag"),
             self.llm is not None,
-            {"history": as_given(given.get("history")), "prefixes": self._prefixes} if self._has_fixtures else {},
+            {"history": as_given(given.get("history")), **self._given_options} if self._has_fixtures else {},
             watched and isinstance(self.llm, EveryCallLLM),
+            self.options.send_pasted,
         )
         request = _Request(message, exchange, given, policy, started, self._observers if watched else None)
         flow: Flow[Any]

@@ -47,6 +47,7 @@ class Options:
         prefixes: Text that the host puts before a message, beyond the forms that are recognised anyway.
         rules: Your own rules. They outrank everything but a call's pins.
         instructions: Text about your domain, added to the LLM's prompts.
+        send_pasted: Whether the LLM also gets about 400 characters of the material pasted into a message.
         cache: Where the LLM's answers are kept: None, `"memory"`, or a `sqlite:///` or `redis://` URL.
         on_decision: One or more functions, sync or async, that get each decision.
         audit_rate: The share of sure decisions that the LLM checks in the background.
@@ -63,6 +64,7 @@ class Options:
     prefixes: Annotated[Iterable[str], _several(str), must_be("a str, or several")] = ()
     rules: Annotated[Iterable[Rule], _several(Rule), must_be("a Rule, or several")] = ()
     instructions: Annotated[Text | None, must_be("a str")] = None
+    send_pasted: Annotated[bool, Field(strict=True), must_be("True or False")] = False
     cache: Annotated[str | None, _instance(str), must_be("None, memory or a URL")] = "memory"
     on_decision: Annotated[Callback | Iterable[Callback] | None, _several(Callable), must_be("callable")] = None
     audit_rate: Annotated[float, Field(strict=True, ge=0, le=1), must_be("a number from 0 to 1")] = 0.0

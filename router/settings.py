@@ -19,6 +19,7 @@ from router.cascade.gate import Gate
 from router.errors import ConfigError
 from router.files.text import NOT_TEXT, detect_encoding
 from router.llm.config import LLM
+from router.llm.providers import PROVIDERS
 from router.options import Options
 
 _PREFIX = "router_"
@@ -108,12 +109,12 @@ class Settings(_Variables):
 
 
 def _provider_key(model: str) -> str | None:
-    """The SDKs read their key from the environment, but not from `.env`."""
-    variable = f"{model.partition('/')[0]}_api_key".lower()
-    if os.environ.get(variable.upper()):
+    """The key in `.env`, unless the environment has one, which the model's client reads by itself."""
+    provider = PROVIDERS.get(model.partition("/")[0])
+    if provider is None or not (variable := provider.key_variable) or os.environ.get(variable):
         return None
     path, encoding = _env_file()
-    return DotEnvSettingsSource(Settings, env_file=path, env_file_encoding=encoding).env_vars.get(variable)
+    return DotEnvSettingsSource(Settings, env_file=path, env_file_encoding=encoding).env_vars.get(variable.lower())
 
 
 def _env_file() -> tuple[Path | None, str | None]:

@@ -9,7 +9,7 @@ from tests.support.offline import sitecustomize as offline
 
 pytest_plugins = ["pytester"]
 
-_SETTINGS = ("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "ROUTER_")
+_SETTINGS = ("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GEMINI_", "OPENROUTER_", "GROQ_", "MISTRAL_", "ROUTER_")
 # A proxy on loopback would carry a request past the guard.
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 

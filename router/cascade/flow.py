@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 from router.cascade.gate import Gate, at_least
 from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable
-from router.cascade.question import Question, Reply, with_given
+from router.cascade.question import Question, Reply, with_given, with_pasted
 from router.cascade.rules import Cue
 from router.classifier.calibration import Classifier, LearnedWeights
 from router.classifier.storage import load_classifier
@@ -74,9 +74,12 @@ class Policy(NamedTuple):
     """What the user gave beyond what the case knows of. It is empty unless the LLM has fixtures."""
     records_sure: bool
     """The fixtures cover the sure decisions too."""
+    send_pasted: bool = False
 
     def question(self, case: Case[Any]) -> Question | None:
         question = case.question() if self.has_llm and not case.message.empty else None
+        if question and self.send_pasted:
+            question = with_pasted(question, case.message)
         return question and with_given(question, self.given)
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from router.cascade.decision import Degraded, Usage
 from router.text.clean import Message, clean
 from router.text.history import Exchange
+from router.text.material import excerpt
 
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the prompts inside the package; a checkout keeps them beside it.
@@ -34,6 +35,12 @@ class Question:
     """What the user gave, as JSON values that no release may derive differently. It names the question's fixture."""
     sure: bool = False
     """The decision stands whatever the reply, and the question is put only to be recorded."""
+    fixed_schema: type[BaseModel] | None = None
+    """Sent in place of a `schema` that varies from call to call. The answer must still fit `schema`."""
+
+    @property
+    def sent_schema(self) -> type[BaseModel]:
+        return self.fixed_schema or self.schema
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +91,16 @@ def question(
 def with_given(question: Question, more: Mapping[str, Any]) -> Question:
     """Add to what the user gave. Empty values are left out, so an unused new argument renames no fixture."""
     return replace(question, given={**question.given, **_filled(more)}) if more else question
+
+
+def with_pasted(question: Question, message: Message) -> Question:
+    """Add an excerpt of the message's pasted material, of which the request holds only markers."""
+    if not message.material:
+        return question
+    data = json.loads(question.user)
+    request = data.pop("request")
+    data |= {"pasted": excerpt(message.original, message.material), "request": request}
+    return replace(question, user=json.dumps(data, ensure_ascii=False))
 
 
 def as_given(history: object, depth: int = 6) -> Any:

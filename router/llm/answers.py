@@ -3,10 +3,9 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, create_model
 
@@ -15,11 +14,28 @@ from router.llm.request import Failure
 
 Json = dict[str, Any]
 
-_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_THOUGHT = re.compile(r"\s*<(?:think|thinking|reasoning)>", re.IGNORECASE)
-_OBJECT_START = re.compile(r'\{\s*"')
+_THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
+_LANDMARK = re.compile(
+    rf"""(?P<object> \{{\s*" )
+       | (?P<thought> [<◁]{_THOUGHT}[>▷] | \[think\] | <\|(?:begin_of|start)_{_THOUGHT}\|> | <\|channel\|?>{_THOUGHT}
+           | (?-i:\Aanalysis(?=[A-Z])) )
+       | (?P<end> [<◁]/{_THOUGHT}[>▷] | \[/think\] | <\|end_(?:of_)?{_THOUGHT}\|> | <\|channel\|>final | <channel\|>
+           | assistantfinal )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What may stand before an object that opens a reply, and after one that closes it.
+_OPENING = re.compile(r"(?:[\s`]|json|<\|\w+\|>|<answer>)*+")
+_CLOSING = re.compile(r"(?:[\s`.*]|<[^<>]*+>)*+")
 _MOST_STARTS = 50
 _NOTHING = ("", "null", "none")
+
+
+class _Object(NamedTuple):
+    """A JSON object in a reply, and whether no prose stands before it and after it."""
+
+    value: Json
+    opens: bool
+    closes: bool
 
 
 @lru_cache(maxsize=256)
@@ -100,37 +116,57 @@ def takes(field: Json, json_type: str) -> bool:
 def tidy(text: str, schema: type[BaseModel], absent: frozenset[str] = frozenset()) -> str:
     """The answer in a reply, as JSON for instructor to validate. Form is forgiven, and no label is guessed.
 
+    Of several answers outside any reasoning, one that opens the reply stands, or else one that closes it.
     instructor's own search takes the last JSON in a reply, even an unfinished thought's draft or an echoed input.
     """
     fields = {name: field for name, field in wire_schema(schema)["properties"].items() if name not in absent}
-    for found in _objects(text):
-        given = {_fold(name): value for name, value in found.items()}
-        if not any(_fold(name) in given for name in fields):
-            continue
-        answer = {name: None for name, field in fields.items() if takes(field, "null")}
-        for name, field in fields.items():
-            if _fold(name) in given:
-                answer[name] = _respell(given[_fold(name)], field)
-        # A null where the field has a default says no more than leaving it out.
-        kept = {name: value for name, value in answer.items() if value is not None or takes(fields[name], "null")}
-        return json.dumps(kept)
-    raise Failure(Cause.INVALID, "the reply holds no JSON answer", retry=True)
+    found = [(answer, each) for each in _objects(text) if (answer := _answer(each.value, fields)) is not None]
+    if not found:
+        raise Failure(Cause.INVALID, "the reply holds no JSON answer", retry=True)
+    answers, places = zip(*found, strict=True)
+    if places[0].opens or all(answer == answers[0] for answer in answers):
+        return json.dumps(answers[0])
+    if places[-1].closes:
+        return json.dumps(answers[-1])
+    raise Failure(Cause.INVALID, "the reply holds several answers", retry=True)
 
 
-def _objects(text: str) -> Iterator[Json]:
-    text = _END_OF_THOUGHT.split(text)[-1]
-    if _THOUGHT.match(text):
-        return  # The thought never ended, so any JSON in it is a draft.
+def conclusion(reasoning: str) -> str:
+    """The JSON object that a model's reasoning ends with, if any. One that it went on from is a draft."""
+    return next((json.dumps(each.value) for each in _objects(reasoning) if each.closes), "")
+
+
+def _answer(found: Json, fields: Json) -> Json | None:
+    given = {_fold(name): value for name, value in found.items()}
+    if not any(_fold(name) in given for name in fields):
+        return None
+    answer = {name: None for name, field in fields.items() if takes(field, "null")}
+    for name, field in fields.items():
+        if _fold(name) in given:
+            answer[name] = _respell(given[_fold(name)], field)
+    # A null where the field has a default says no more than leaving it out.
+    return {name: value for name, value in answer.items() if value is not None or takes(fields[name], "null")}
+
+
+def _objects(text: str) -> list[_Object]:
+    """The JSON objects outside a model's thoughts. A tag inside one of them is only text."""
     decoder = json.JSONDecoder()
-    end = 0
-    for opening in islice(_OBJECT_START.finditer(text), _MOST_STARTS):
-        if opening.start() < end:
-            continue
-        try:
-            found, end = decoder.raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
-            continue
-        yield found
+    found: list[_Object] = []
+    earlier, position, begin, starts, thinking = found, 0, 0, 0, False
+    while landmark := _LANDMARK.search(text, position):
+        position = landmark.end()
+        if landmark["end"]:
+            # With no opening, which some servers put in the prompt, all before it was thought.
+            earlier = found or earlier if thinking else []
+            found, begin, starts, thinking = [], position, 0, False
+        elif landmark["thought"]:
+            thinking = True
+        elif not thinking and (starts := starts + 1) <= _MOST_STARTS:
+            with suppress(ValueError, RecursionError):
+                value, position = decoder.raw_decode(text, landmark.start())
+                opens = _OPENING.fullmatch(text, begin, landmark.start())
+                found.append(_Object(value, bool(opens), bool(_CLOSING.fullmatch(text, position))))
+    return found or earlier
 
 
 def _respell(value: Any, field: Json) -> Any:

@@ -66,7 +66,15 @@ def _session_opener(llm: LLM, cache: str | None, fixtures: FixtureFolder | None)
     # Imported here so that a fake loads no SDK.
     from router.llm.cache import cached, store_opener
     from router.llm.model import ModelClient
-    from router.llm.resilience import Breaker, Candidate, with_breaker, with_fallbacks, with_retries, with_slots
+    from router.llm.resilience import (
+        Breaker,
+        Candidate,
+        with_breaker,
+        with_fallbacks,
+        with_hold,
+        with_retries,
+        with_slots,
+    )
     from router.llm.sharing import Session
 
     # Fixtures hold one model's own answers, so they bypass the fallbacks and the cache.
@@ -76,12 +84,14 @@ def _session_opener(llm: LLM, cache: str | None, fixtures: FixtureFolder | None)
     warnings = Warnings()
 
     def candidate(model: ModelClient, cleanup: AsyncExitStack) -> Candidate:
-        # An open breaker would hide a missing fixture, and skip the rest of a recording.
+        # An open breaker or a hold would hide a missing fixture, and skip the rest of a recording.
         breaker = Breaker(enabled=not fixtures)
         ask = model.open(cleanup)
         if fixtures:
             ask = with_fixtures(ask, model, fixtures)
         ask = with_breaker(ask, breaker, llm.deadline)
+        if not fixtures:
+            ask = with_hold(ask, breaker)
         ask = with_retries(ask, model.llm, breaker)
         return Candidate(model.llm.model, breaker, traced(ask, model))
 

@@ -101,9 +101,9 @@ class LLM:
 
     def __post_init__(self) -> None:
         if not isinstance(self.model, str) or self.provider not in PROVIDERS or not self.name.strip():
-            forms = " or ".join(f'"{prefix}/MODEL"' for prefix in PROVIDERS)
+            forms = ", ".join(f'"{prefix}/MODEL"' for prefix in PROVIDERS)
             raise ConfigError(
-                f"The model must be {forms}, not {self.model!r}. "
+                f"The model must be one of {forms}, not {self.model!r}. "
                 'For an OpenAI-compatible server, use "openai/MODEL" with base_url.'
             )
         try:

@@ -21,6 +21,7 @@ from router.errors import ConfigError, FixtureMiss
 from router.llm import fixtures_v1
 from router.llm.answers import Json, fingerprint, prompt_fingerprint, schema_fingerprint
 from router.llm.config import LLM
+from router.llm.providers import PROVIDER_ERROR
 from router.llm.request import Ask, Failure, PendingRequest
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ def with_fixtures(ask: Ask, model: "ModelClient", folder: "FixtureFolder") -> As
             return await ask(request)
         finally:
             # A wrong answer is the model's own and is kept. An outage says nothing about the model.
-            if request.attempts[-1].stop_reason is not None:
+            if request.attempts[-1].stop_reason not in (None, PROVIDER_ERROR):
                 folder.write(request.question, request.attempts[-1].body)
 
     return replay_or_record
@@ -136,7 +137,7 @@ class FixtureFolder:
             # Hashes, since the text and the history hold material that the model is never shown.
             "given": {name: fingerprint(value)[:16] for name, value in (question.given or data).items()},
             "prompt_hash": prompt_fingerprint(question.system)[:16],
-            "schema_hash": schema_fingerprint(question.schema)[:16],
+            "schema_hash": schema_fingerprint(question.sent_schema)[:16],
             "fields": list(question.schema.model_fields),
             "input": data,
         }

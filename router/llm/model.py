@@ -4,12 +4,9 @@ import inspect
 import json
 import logging
 import os
-import re
-import time
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, closing, suppress
 from contextvars import ContextVar
-from email.utils import parsedate_to_datetime
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple, Self
@@ -17,22 +14,23 @@ from typing import Any, NamedTuple, Self
 import httpx2
 import instructor
 from instructor.core import InstructorRetryException
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from router.cascade.decision import Cause
 from router.cascade.question import Question, Reply
 from router.errors import ConfigError
-from router.llm.answers import fingerprint, tidy, wire_schema, without
+from router.llm.answers import conclusion, fingerprint, tidy, wire_schema, without
 from router.llm.config import LLM
+from router.llm.failures import diagnose, from_body, not_a_completion
 from router.llm.private_names import LOADED_BY_THE_FIRST_REQUEST, TEXT_LOGGERS, copy_http_client
-from router.llm.providers import PROVIDERS, Create
+from router.llm.providers import PROVIDER_ERROR, PROVIDERS, STOP_FAULTS, Create
 from router.llm.request import Ask, Attempt, Failure, PendingRequest
 
 # The SDKs insist on a key, and would otherwise send the one in the environment.
 _NO_KEY = "no-key"
 _REPLAY_URL = "http://replay.invalid"
-_ABOUT_THE_SCHEMA = re.compile(r"response_format|json_schema|output_config|json_object")
-_CONTENT_POLICY = ("content_filter", "content_policy_violation")
+# These log each request's URL, whose password, path or query may be a secret.
+_URL_LOGGERS = ("httpx", "httpx2")
 _STOPPED = {
     Cause.REFUSED: "the model declined to answer",
     Cause.TRUNCATED: "the reply was cut off: raise max_tokens or lower the reasoning effort",
@@ -50,7 +48,7 @@ class _Sending(NamedTuple):
 # Reaches the transport, the hooks and the log filter, which the libraries call without it.
 _sending: ContextVar[_Sending] = ContextVar("router_sending")
 
-for _name in TEXT_LOGGERS:
+for _name in (*TEXT_LOGGERS, *_URL_LOGGERS):
     # Only the records of the router's own requests are dropped.
     logging.getLogger(_name).addFilter(lambda record: _sending.get(None) is None)
 
@@ -105,13 +103,13 @@ class ModelClient:
         token = _sending.set(sending)
         try:
             parsed = await self._instructor(
-                response_model=_response_model(without(question.schema, sending.absent)),
+                response_model=_response_model(without(question.schema, sending.absent), question.sent_schema),
                 messages=[{"role": "system", "content": system}, {"role": "user", "content": question.user}],
                 max_retries=0,
                 **self._arguments,
             )
         except InstructorRetryException as error:
-            raise _diagnose(error.__cause__ or error, self._sdk, question.schema) from None
+            raise diagnose(error.__cause__ or error, self._sdk, question.schema) from None
         finally:
             _sending.reset(token)
         return Reply(answer=parsed.value, reliability=self.llm.reliability)
@@ -123,11 +121,16 @@ class ModelClient:
             body.pop("response_format", None)
         response = await create(**body)
         try:
-            text, attempt.stop_reason, fault, attempt.input_tokens, attempt.output_tokens = self._wire.read(response)
+            reply = self._wire.read(response)
         except (AttributeError, LookupError, TypeError):
-            raise _not_a_completion() from None
-        if fault is not None:
+            raise not_a_completion() from None
+        attempt.stop_reason, attempt.response = reply.stop_reason, reply.response
+        if reply.stop_reason == PROVIDER_ERROR:
+            raise from_body(reply.error)
+        if fault := STOP_FAULTS.get(reply.stop_reason.partition(":")[0].lower()):
             raise Failure(fault, _STOPPED[fault], retry=fault is Cause.INVALID)
+        # Some servers take a whole reply for reasoning when the model did not think.
+        text = reply.text.strip() or conclusion(reply.reasoning)
         self._wire.set_text(response, tidy(text, schema, absent))
         response.usage = None  # Already counted, and instructor trips over a partial one.
         return response
@@ -196,7 +199,9 @@ class ModelClient:
     def _connect(self, cleanup: AsyncExitStack) -> Create:
         if self.llm.client is not None:
             http = copy_http_client(self._template, cleanup)
-            client = self._template.with_options(http_client=http, max_retries=0)
+            # The SDK's own span would count the tokens a second time, and may hold the text.
+            untraced = {"open_telemetry": False} if hasattr(self._template, "open_telemetry") else {}
+            client = self._template.with_options(http_client=http, max_retries=0, **untraced)
         else:
             http = self._http_client()
             cleanup.push_async_callback(http.aclose)
@@ -236,9 +241,9 @@ async def _keep_body(response: httpx2.Response) -> None:
 
 
 @lru_cache(maxsize=256)
-def _response_model(schema: type[BaseModel]) -> type[BaseModel]:
+def _response_model(schema: type[BaseModel], sent: type[BaseModel]) -> type[BaseModel]:
     """A thin stand-in for the schema. Given the real one, instructor would derive its JSON schema each call."""
-    text = json.dumps(wire_schema(schema))
+    text = json.dumps(wire_schema(sent))
 
     class Answer(instructor.ResponseSchema):
         value: Any
@@ -252,62 +257,3 @@ def _response_model(schema: type[BaseModel]) -> type[BaseModel]:
             return cls(value=schema.model_validate_json(json_data, **options))
 
     return Answer
-
-
-def _diagnose(error: BaseException, sdk: Any, schema: type[BaseModel]) -> Failure:
-    """The failure that an error from the SDK or from validation stands for."""
-    if isinstance(error, Failure):
-        return error
-    if isinstance(error, ValidationError):
-        named = {problem["loc"][0] for problem in error.errors() if problem["loc"]}
-        fields = ", ".join(name for name in schema.model_fields if name in named) or "answer"
-        return Failure(Cause.INVALID, f"the reply has no valid {fields}", retry=True)
-    if isinstance(error, sdk.APIStatusError):
-        return _from_status(error)
-    if isinstance(error, sdk.APITimeoutError):
-        return Failure(Cause.TIMEOUT, "the request timed out", retry=True, outage=True)
-    if isinstance(error, sdk.APIConnectionError):
-        reason = type(error.__cause__ or error).__name__
-        return Failure(Cause.UNAVAILABLE, f"the connection failed ({reason})", retry=True, outage=True)
-    if isinstance(error, UnicodeEncodeError):
-        return Failure(Cause.BAD_REQUEST, "the request or a header cannot be encoded")
-    if isinstance(error, ValueError | RecursionError | sdk.APIResponseValidationError):
-        return _not_a_completion()
-    return Failure(Cause.UNAVAILABLE, f"the client raised {type(error).__name__}")
-
-
-def _not_a_completion() -> Failure:
-    return Failure(Cause.INVALID, "the response is not a completion: check base_url", retry=True, outage=True)
-
-
-def _from_status(error: Any) -> Failure:
-    status, code = error.status_code, getattr(error, "code", None)
-    detail = f"HTTP {status}"
-    if status in (401, 402, 403):
-        return Failure(Cause.AUTH, f"{detail}: check the key and the account")
-    if status == 429 and code == "insufficient_quota":
-        return Failure(Cause.RATE_LIMITED, f"{detail}: the account's quota is spent", outage=True)
-    if status in (408, 409, 429) or status >= 500:
-        cause = {408: Cause.TIMEOUT, 429: Cause.RATE_LIMITED}.get(status, Cause.UNAVAILABLE)
-        headers = error.response.headers
-        retry = headers.get("x-should-retry") != "false"
-        return Failure(cause, detail, retry=retry, outage=True, retry_after=_retry_after(headers))
-    if code in _CONTENT_POLICY:
-        return Failure(Cause.REFUSED, f"{detail}: the provider's content filter refused the request")
-    if status == 404 or status < 400:
-        detail += ": check the model's name and base_url"
-    elif _ABOUT_THE_SCHEMA.search(str(error)):
-        detail += ': the server may lack JSON-schema support, so try structured="json" or structured="text"'
-    return Failure(Cause.BAD_REQUEST, detail)
-
-
-def _retry_after(headers: Mapping[str, str]) -> float:
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        try:
-            return max(0.0, float(headers[name]) * unit)
-        except (KeyError, ValueError):
-            continue
-    try:
-        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    except (KeyError, ValueError, OverflowError):
-        return 0.0

@@ -9,16 +9,38 @@ from router.cascade.decision import Cause
 Structured = Literal["schema", "json", "text"]
 Create = Callable[..., Awaitable[Any]]
 
+STOP_FAULTS = {
+    **dict.fromkeys(("content_filter", "content_filtered", "refusal", "guardrail_intervened"), Cause.REFUSED),
+    **dict.fromkeys(("safety", "recitation", "prohibited_content", "blocklist", "spii", "sensitive"), Cause.REFUSED),
+    **dict.fromkeys(("length", "model_length", "max_tokens", "model_context_window_exceeded"), Cause.TRUNCATED),
+    "schema_enforcement_failed": Cause.INVALID,
+}
+"""The stop reasons after which the text is not to be read. Gateways pass on those of any model's maker."""
+
+PROVIDER_ERROR = "error"
+"""The stop reason of a response in which the provider reports a failure of its own."""
+
+_BROKEN_OFF = (PROVIDER_ERROR, "abort", "network_error", "insufficient_system_resource")
+
+
+class ResponseFacts(NamedTuple):
+    """What a response says of itself."""
+
+    id: str = ""
+    model: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
 
 class Completion(NamedTuple):
     """A provider's response in common terms."""
 
-    text: str
     stop_reason: str
-    fault: Cause | None
-    """What the stop reason says went wrong. The text is then not to be read."""
-    input_tokens: int
-    output_tokens: int
+    response: ResponseFacts
+    text: str = ""
+    reasoning: str = ""
+    error: object = None
+    """What the provider said of its failure, if the stop reason is `PROVIDER_ERROR`."""
 
 
 class WireFormat(Protocol):
@@ -72,15 +94,22 @@ class OpenAIFormat:
         return system
 
     def read(self, response: Any) -> Completion:
-        choice = response.choices[0]
-        text, stop = choice.message.content or "", str(choice.finish_reason)
+        facts = _facts(response, ["prompt_tokens"], "completion_tokens")
+        if error := _error(response) or _error(response.choices[0]):
+            return Completion(PROVIDER_ERROR, facts, error=error)
+        # A choice that was filtered or cut off may have no message.
+        message, stop = response.choices[0].message, response.choices[0].finish_reason
+        if message is None and stop is None:
+            raise TypeError("choice")
+        text = getattr(message, "content", None) or ""
         if isinstance(text, list):  # Some compatible servers answer in parts.
             text = "".join(part["text"] for part in text if part["type"] == "text")
         if not isinstance(text, str):
             raise TypeError("content")
-        faults = {"content_filter": Cause.REFUSED, "length": Cause.TRUNCATED}
-        fault = Cause.REFUSED if choice.message.refusal else faults.get(stop)
-        return Completion(text, stop, fault, _tokens(response, "prompt_tokens"), _tokens(response, "completion_tokens"))
+        if getattr(message, "refusal", None):
+            stop = "refusal"
+        reasoning = _string(message, "reasoning_content") or _string(message, "reasoning")
+        return Completion(PROVIDER_ERROR if str(stop).lower() in _BROKEN_OFF else str(stop), facts, text, reasoning)
 
     def set_text(self, response: Any, text: str) -> None:
         response.choices[0].message.content = text
@@ -110,16 +139,13 @@ class AnthropicFormat:
         return [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
 
     def read(self, response: Any) -> Completion:
-        text = "".join(block.text for block in response.content if block.type == "text")
-        stop = str(response.stop_reason)
-        faults = {
-            "refusal": Cause.REFUSED,
-            "max_tokens": Cause.TRUNCATED,
-            "model_context_window_exceeded": Cause.TRUNCATED,
-            "schema_enforcement_failed": Cause.INVALID,
-        }
-        read = _tokens(response, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-        return Completion(text, stop, faults.get(stop), read, _tokens(response, "output_tokens"))
+        read = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"]
+        facts = _facts(response, read, "output_tokens")
+        if error := _error(response):
+            return Completion(PROVIDER_ERROR, facts, error=error)
+        blocks = response.content or () if response.stop_reason else response.content
+        text = "".join(block.text for block in blocks if block.type == "text")
+        return Completion(str(response.stop_reason), facts, text)
 
     def set_text(self, response: Any, text: str) -> None:
         response.content = [import_module("anthropic.types").TextBlock(type="text", text=text)]
@@ -128,9 +154,23 @@ class AnthropicFormat:
         return import_module("anthropic.types").Message.construct(content=[{"type": "text", "text": text}], usage={})
 
 
-def _tokens(response: Any, *names: str) -> int:
-    counts = (getattr(response.usage, name, None) for name in names)
-    return sum(count for count in counts if isinstance(count, int) and count > 0)
+def _error(part: Any) -> object:
+    """The error in a body or a choice, if any. Gemini wraps its error in a list, and vLLM has sent it bare."""
+    if isinstance(part, list):
+        part = part[0]
+    return part.model_extra if _string(part, "object") == "error" else getattr(part, "error", None)
+
+
+def _string(part: Any, name: str) -> str:
+    return value if isinstance(value := getattr(part, name, None), str) else ""
+
+
+def _facts(response: Any, read: list[str], written: str) -> ResponseFacts:
+    def tokens(name: str) -> int:
+        count = getattr(getattr(response, "usage", None), name, None)
+        return max(count, 0) if isinstance(count, int) else 0
+
+    return ResponseFacts(_string(response, "id"), _string(response, "model"), sum(map(tokens, read)), tokens(written))
 
 
 class Provider(NamedTuple):
@@ -145,9 +185,23 @@ class Provider(NamedTuple):
     """The body's name for `max_tokens`."""
     structured: Structured
     """The strictest mode that it supports, which `structured="schema"` then means."""
+    traced_as: str
+    """Its `gen_ai.provider.name` in a span."""
 
+
+_OPENAI = OpenAIFormat()
+_GEMINI_URL = "https://generativelanguage.googleapis.com/v1beta/openai"
 
 PROVIDERS = {
-    "openai": Provider(OpenAIFormat(), None, "OPENAI_API_KEY", "max_completion_tokens", "schema"),
-    "anthropic": Provider(AnthropicFormat(), None, "ANTHROPIC_API_KEY", "max_tokens", "schema"),
+    "openai": Provider(_OPENAI, None, "OPENAI_API_KEY", "max_completion_tokens", "schema", "openai"),
+    "anthropic": Provider(AnthropicFormat(), None, "ANTHROPIC_API_KEY", "max_tokens", "schema", "anthropic"),
+    "gemini": Provider(_OPENAI, _GEMINI_URL, "GEMINI_API_KEY", "max_tokens", "schema", "gcp.gemini"),
+    "openrouter": Provider(
+        _OPENAI, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "max_completion_tokens", "schema", "openrouter"
+    ),
+    "groq": Provider(
+        _OPENAI, "https://api.groq.com/openai/v1", "GROQ_API_KEY", "max_completion_tokens", "schema", "groq"
+    ),
+    "mistral": Provider(_OPENAI, "https://api.mistral.ai/v1", "MISTRAL_API_KEY", "max_tokens", "schema", "mistral_ai"),
+    "ollama": Provider(_OPENAI, "http://localhost:11434/v1", None, "max_tokens", "schema", "ollama"),
 }

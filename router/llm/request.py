@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from router.cascade.decision import Cause, Degraded, Usage
 from router.cascade.question import Question, Reply
+from router.llm.providers import ResponseFacts
 
 if TYPE_CHECKING:
     from asyncio import Task, TimerHandle
@@ -28,9 +29,8 @@ class Attempt:
     body: bytes = b""
     """The response as it came. It is kept only for fixtures."""
     stop_reason: str | None = None
-    """None unless the response was a completion."""
-    input_tokens: int = 0
-    output_tokens: int = 0
+    """None unless the response was a completion, or an error in place of one."""
+    response: ResponseFacts = field(default_factory=ResponseFacts)
 
 
 @dataclass(slots=True, eq=False, weakref_slot=True)
@@ -71,14 +71,17 @@ class PendingRequest:
         now = time.monotonic()
         return max((each.seconds if each.expires is None else each.expires - now for each in self.callers), default=0)
 
+    def seconds_for_model(self) -> float:
+        return self.seconds_left() if self.cutoff is None else self.cutoff - time.monotonic()
+
     def usage(self) -> Usage | None:
         if not self.attempts:
             return None
         return Usage(
             model=self.attempts[-1].model,
             requests=len(self.attempts),
-            input_tokens=sum(each.input_tokens for each in self.attempts),
-            output_tokens=sum(each.output_tokens for each in self.attempts),
+            input_tokens=sum(each.response.input_tokens for each in self.attempts),
+            output_tokens=sum(each.response.output_tokens for each in self.attempts),
         )
 
 

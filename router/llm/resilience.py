@@ -1,4 +1,4 @@
-"""The wrappers that keep calls alive and bounded: breaker, retries, fallbacks and slots.
+"""The wrappers that keep calls alive and bounded: breaker, hold, retries, fallbacks and slots.
 
 They run on the background loop alone, so they need no lock.
 """
@@ -19,6 +19,7 @@ from router.llm.request import Ask, Failure, PendingRequest, Warnings
 
 FAULTS_TO_OPEN = 5
 COOLDOWN_SECONDS = 5.0
+LONGEST_HOLD_SECONDS = 60.0
 
 _JITTER = wait_random_exponential(multiplier=0.2, max=2.0)
 _LEAST_FAIR_SECONDS = 0.25
@@ -35,10 +36,19 @@ class Breaker:
         self._retry_at = 0.0
         self._probing = False
         self._usual_seconds = 0.0
+        self._held_until = 0.0
 
     @property
     def blocks(self) -> bool:
         return self._faults >= FAULTS_TO_OPEN and (self._probing or time.monotonic() < self._retry_at)
+
+    @property
+    def held_seconds(self) -> float:
+        """How much longer the server has asked to be left alone."""
+        return max(0.0, self._held_until - time.monotonic())
+
+    def hold(self, seconds: float) -> None:
+        self._held_until = max(self._held_until, time.monotonic() + min(seconds, LONGEST_HOLD_SECONDS))
 
     @property
     def fair_seconds(self) -> float:
@@ -106,6 +116,29 @@ def with_breaker(ask: Ask, breaker: Breaker, deadline: float) -> Ask:
     return ask_and_count
 
 
+def with_hold(ask: Ask, breaker: Breaker) -> Ask:
+    """Obey one request's `Retry-After` for all. A call waits for its end if there would still be time to answer."""
+    cause = Cause.RATE_LIMITED
+
+    async def ask_when_allowed(request: PendingRequest) -> Reply:
+        nonlocal cause
+        while held := breaker.held_seconds:
+            if held + breaker.fair_seconds >= request.seconds_for_model():
+                raise Failure(cause, f"it asked for a pause, and is not being asked for another {held:.3g} s")
+            await asyncio.sleep(held)
+            if breaker.blocks:
+                raise Failure(Cause.BREAKER_OPEN, _BLOCKED)
+        try:
+            return await ask(request)
+        except Failure as failure:
+            if failure.retry_after:
+                cause = failure.cause
+                breaker.hold(failure.retry_after)
+            raise
+
+    return ask_when_allowed
+
+
 def with_retries(ask: Ask, llm: LLM, breaker: Breaker) -> Ask:
     """Ask again while the failure may pass, attempts and time are left, and the breaker is closed."""
 
@@ -119,7 +152,7 @@ def with_retries(ask: Ask, llm: LLM, breaker: Breaker) -> Ask:
 
     async def ask_and_retry(request: PendingRequest) -> Reply:
         def spent(state: RetryCallState) -> bool:
-            left = request.seconds_left() if request.cutoff is None else request.cutoff - time.monotonic()
+            left = request.seconds_for_model()
             return state.attempt_number >= llm.attempts or state.upcoming_sleep >= left or breaker.blocks
 
         failure = None
@@ -149,7 +182,8 @@ def with_fallbacks(candidates: Sequence[Candidate], warnings: Warnings) -> Ask:
             if breaker.blocks:
                 failures.append(warnings.no_answer(model, Cause.BREAKER_OPEN, _BLOCKED))
                 continue
-            has_fallback = any(not later.breaker.blocks for later in candidates[index + 1 :])
+            later = (each.breaker for each in candidates[index + 1 :])
+            has_fallback = any(not each.blocks and each.held_seconds < left for each in later)
             request.cutoff = time.monotonic() + left * _SHARE_BEFORE_FALLBACK if has_fallback else None
             try:
                 return await ask(request)

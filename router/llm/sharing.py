@@ -75,7 +75,7 @@ class Session:
             _settle(caller, Reply())
             return
         try:
-            hashes = prompt_fingerprint(question.system), schema_fingerprint(question.schema)
+            hashes = prompt_fingerprint(question.system), schema_fingerprint(question.sent_schema)
             key = fingerprint(self._identity, question.name, *hashes, question.user)
             new = PendingRequest(question, key, trace_parent, self._start_clocks)
             request = self._pending.get(self._shared_by(new), new)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from router.cascade.decision import Evidence
 from router.cascade.rules import Cue, evidence
 from router.text.clean import HEAD, Message
+from router.text.material import excerpt
 from router.text.word_lists import Words
 
-_EXCERPT = 400
 # Beside the person's own words, what they pasted counts for less.
 _OWN_SHARE, _PASTED_SHARE = 0.93, 0.37
 _MARKER = re.compile(r"\[pasted (?:error|log|code|quote)\]")
@@ -45,19 +45,10 @@ def _unmarked(text: str) -> str:
     return _MARKER.sub(lambda marker: " " * len(marker[0]), text)
 
 
-def pasted(message: Message) -> str:
-    """The start and the end of the pasted material, where an error names its cause."""
-    start, end = message.material[0].start, message.material[-1].end
-    if end - start <= _EXCERPT:
-        return "\n".join(message.original[block.start : block.end] for block in message.material)
-    first, last = message.material[0], message.material[-1]
-    head = message.original[start : min(first.end, start + _EXCERPT // 2)]
-    return f"{head}\n{message.original[max(last.start, end - _EXCERPT // 2) : end]}"
-
-
 def passages(message: Message) -> list[Passage]:
     """The person's own words and what they pasted. Examples and later messages both come through here."""
-    texts = [_unmarked(message.request), pasted(message)] if message.material else [message.request]
+    request, material = message.request, message.material
+    texts = [_unmarked(request), excerpt(message.original, material)] if material else [request]
     found = [(text.strip(), own) for text in texts if (own := words(text))]
     shares = (_OWN_SHARE, _PASTED_SHARE) if len(found) == 2 else (1.0,)
     return [Passage(*part, share) for part, share in zip(found, shares, strict=False)]

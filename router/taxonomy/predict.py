@@ -1,6 +1,7 @@
 """Choose among a taxonomy's labels: its patterns, its classifier and the LLM's answer."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -9,11 +10,11 @@ from pydantic import BaseModel, create_model
 from router.cascade.decision import Evidence, Source
 from router.cascade.gate import passes
 from router.cascade.label_set import one_of
-from router.cascade.question import Question, prompt, question
+from router.cascade.question import Question, prompt, question, with_pasted
 from router.classifier.calibration import share_out
 from router.errors import InputError
 from router.taxonomy.decision import Choice, ChoiceAlternative
-from router.taxonomy.features import only_pasted, passages, pasted, pattern_matches, wording
+from router.taxonomy.features import only_pasted, passages, pattern_matches, wording
 from router.taxonomy.taxonomy import Taxonomy
 from router.text.clean import Message
 from router.text.history import Exchange
@@ -33,7 +34,7 @@ class ChoiceAnswer(BaseModel):
 
 @lru_cache(maxsize=256)
 def _answer_schema(labels: tuple[str, ...]) -> type[ChoiceAnswer]:
-    """The answer with just these labels allowed, so that one which the LLM makes up is invalid."""
+    """The answer with just these labels allowed, so that one which the LLM makes up is invalid. It is never sent."""
     allowed: Any = Literal[labels] | None
     return create_model("ChoiceAnswer", __base__=ChoiceAnswer, label=(allowed, ...), second_label=(allowed, ...))
 
@@ -152,7 +153,7 @@ class ChoiceCase:
         }
         # In the taxonomy's order, which tells the LLM nothing of the local scores.
         labels = tuple(label for label in self.labels if label in shown)
-        return question(
+        asked = question(
             "choice",
             prompt("choice"),
             _answer_schema(labels),
@@ -161,8 +162,10 @@ class ChoiceCase:
             self.instructions,
             labels=[self._entry(label) for label in labels],
             out_of_scope=self.index.nearest_examples(None, self.read),
-            pasted=only_pasted(self.message) and pasted(self.message),
         )
+        # A provider compiles each new schema and misses its prompt cache, and not every label is legal in an enum.
+        asked = replace(asked, fixed_schema=ChoiceAnswer)
+        return with_pasted(asked, self.message) if only_pasted(self.message) else asked
 
     def _entry(self, label: str) -> dict[str, Any]:
         """What the LLM is told about one label."""

@@ -15,6 +15,7 @@ class Material(NamedTuple):
 
 # A line's kind shows in its first characters, and the bound keeps the time linear.
 _GLANCE = 240
+_EXCERPT = 400
 
 _FENCE = re.compile(r"`{3,}|^~{3,}", re.M)
 
@@ -87,6 +88,15 @@ def find_material(text: str, start: int, end: int) -> list[Material]:
         fenced = closing >= 0
     blocks.extend(_unfenced(text, start, end))
     return blocks
+
+
+def excerpt(text: str, blocks: list[Material]) -> str:
+    """The start and the end of the pasted blocks, where an error names its cause. Stored taxonomies depend on it."""
+    first, last = blocks[0], blocks[-1]
+    if last.end - first.start <= _EXCERPT:
+        return "\n".join(text[block.start : block.end] for block in blocks)
+    head = text[first.start : min(first.end, first.start + _EXCERPT // 2)]
+    return f"{head}\n{text[max(last.start, last.end - _EXCERPT // 2) : last.end]}"
 
 
 def _unclosed(text: str, start: int, end: int) -> int:

@@ -4,20 +4,13 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from router.cascade.decision import Decision
-from router.llm.tracing import configured_trace
+from router.llm.tracing import configured_trace, open_span
 
 _NO_SPAN = nullcontext()
 
 
 def call_span(name: str) -> AbstractContextManager[Any]:
-    trace = configured_trace()
-    if trace is None:
-        return _NO_SPAN
-    # An error's message may quote the person's text.
-    span: AbstractContextManager[Any] = trace.get_tracer("router").start_as_current_span(
-        f"router.{name}", record_exception=False, set_status_on_exception=False
-    )
-    return span
+    return _NO_SPAN if configured_trace() is None else open_span(f"router.{name}")
 
 
 def describe(decision: Decision) -> None:

@@ -7,7 +7,7 @@ from router.errors import ConfigError
 from router.llm.config import LLM, check_cache_url
 
 
-@pytest.mark.parametrize("model", ["gpt", "openai/", "ollama/llama", "", None, 3])
+@pytest.mark.parametrize("model", ["gpt", "openai/", "acme/llama", "", None, 3])
 def test_a_model_needs_a_known_provider_and_a_name(model):
     with pytest.raises(ConfigError, match="openai/MODEL"):
         LLM(model)

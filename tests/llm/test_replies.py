@@ -11,7 +11,7 @@ from pydantic import create_model
 
 from router.llm.answers import tidy
 from router.llm.request import Failure
-from tests.support.provider import INPUT_TOKENS, answer, completion, raw, says
+from tests.support.provider import INPUT_TOKENS, answer, choice, completion, raw, says
 from tests.support.questions import Answer, ask
 
 GOOD = '{"kind": "action", "action_type": "fix_bug", "reposted": false}'
@@ -98,6 +98,77 @@ def test_an_answer_needs_no_token_counts(gateway, server, provider, usage):
     server.will(raw(json.dumps({**completion(provider, GOOD), "usage": usage})))
     reply = ask(gateway(server.llm(provider)))
     assert (reply.answer.kind, reply.usage.input_tokens) == ("action", 0)
+
+
+DRAFT = '{"kind": "question"}'
+THOUGHTS = [
+    ("<think>", "</think>"),
+    ("<thought>", "</thought>"),
+    ("Let me see. <Thinking>", "</Thinking>"),
+    ("<seed:think>", "</seed:think>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|START_THINKING|>", "<|END_THINKING|>"),
+    ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final <|constrain|>json<|message|>"),
+    ("<|channel>thought\n", "<channel|>"),
+    ("analysisWe have ", "assistantfinal"),
+]
+
+
+@pytest.mark.parametrize(("opening", "closing"), THOUGHTS)
+def test_a_draft_in_a_thought_is_never_the_answer(gateway, server, opening, closing):
+    asking = gateway(server.llm(attempts=1))
+    for text in (f"{opening}{DRAFT * 60}{closing}{GOOD} Done.", f"{DRAFT}{closing}{GOOD}"):
+        server.will(says(text))
+        assert ask(asking).answer.kind == "action"
+    for text in (f"{opening}{DRAFT}", f"{opening}{DRAFT}{closing}", f"{DRAFT}{closing}"):
+        server.will(says(text))
+        assert ask(asking).degraded.cause == "invalid"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        (f"<musing>{DRAFT}</musing>{GOOD}<|eot|>", "action"),
+        (f"First I had {DRAFT}, but it is:\n```json\n{GOOD}\n```", "action"),
+        (f"{GOOD}\nWith a question mark it would be {DRAFT}", "action"),
+        (f"<think>Hm.</think>{GOOD} and not {DRAFT}", "action"),
+        (f"{GOOD}<reasoning>It is not {DRAFT}</reasoning>", "action"),
+        (f"[Analysis] An order, so {GOOD}. Once more, {GOOD} it is.", "action"),
+        ('{"kind": "action", "title": "Strip <think> and </think> tags"}', "action"),
+        (f"Either {DRAFT} or {GOOD}, I think.", None),
+    ],
+)
+def test_the_final_answer_is_told_from_the_others_or_none_is_taken(gateway, server, text, kind):
+    server.will(says(text))
+    assert getattr(ask(gateway(server.llm())).answer, "kind", None) == kind
+
+
+@pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])
+@pytest.mark.parametrize(
+    ("content", "reasoning", "stop", "outcome"),
+    [
+        (None, GOOD, "stop", "action"),
+        ("\n", f"{DRAFT}? No.\n```json\n{GOOD}\n```", "stop", "action"),
+        (GOOD, DRAFT, "stop", "action"),
+        ("", f"{DRAFT} would be wrong, as it is an order", "stop", "invalid"),
+        ("It is an order.", DRAFT, "stop", "invalid"),
+        (None, DRAFT, "length", "truncated"),
+    ],
+)
+def test_reasoning_is_read_only_if_it_ends_with_the_only_answer(
+    gateway, server, field, content, reasoning, stop, outcome
+):
+    server.will(choice(message={"content": content, field: reasoning}, finish_reason=stop))
+    reply = ask(gateway(server.llm()))
+    assert (reply.answer.kind if reply.answer else reply.degraded.cause) == outcome
+
+
+def test_thinking_parts_are_skipped(gateway, server):
+    parts = [{"type": "thinking", "thinking": [{"type": "text", "text": DRAFT}]}, {"type": "text", "text": GOOD}]
+    server.will(choice(message={"content": parts}, finish_reason="stop", error=None))
+    assert ask(gateway(server.llm())).answer.kind == "action"
 
 
 def test_anthropic_thinking_blocks_are_skipped(gateway, server):

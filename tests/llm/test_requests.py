@@ -125,6 +125,18 @@ def test_neither_text_nor_key_reaches_a_log_or_a_detail(gateway, server, provide
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
+def test_a_secret_in_the_url_reaches_no_log_and_the_hosts_requests_still_do(gateway, server, provider, caplog):
+    caplog.set_level(logging.DEBUG)
+    url = server.url(provider).replace("//", "//SECRET:SECRET@") + "/SECRET"
+    server.will(status(500), answer())
+    assert ask(gateway(LLM(f"{provider}/small", base_url=url, params={"extra_query": {"key": "SECRET"}}))).answer
+    assert server.requests[0].path.endswith("?key=SECRET")
+    server.will(says("hello"))
+    httpx.post(server.url(), json={})
+    assert "SECRET" not in caplog.text
+    assert caplog.text.count("HTTP Request: POST") == 1
+
+
 def test_another_server_gets_its_urls_password_and_its_own_cookie(gateway, server):
     server.will(status(500, headers={"set-cookie": "node=7"}), answer())
     ask(gateway(LLM("openai/small", base_url=server.url().replace("//", "//me:pw@"))))

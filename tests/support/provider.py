@@ -107,6 +107,16 @@ def raw(body, content_type="application/json"):
     return lambda connection, request: connection.respond(200, body, {"content-type": content_type})
 
 
+def sends(body):
+    """HTTP 200 with this JSON value."""
+    return raw(json.dumps(body))
+
+
+def choice(**fields):
+    """An OpenAI completion whose one choice has just these fields."""
+    return sends({**completion("openai", ""), "choices": [fields]})
+
+
 def after(seconds, behaviour):
     def behave(connection, request):
         connection.server.stopping.wait(seconds)

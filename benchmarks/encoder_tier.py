@@ -46,7 +46,7 @@ def main():
     sure = [is_right(output, row) for output, row in decided if output.confident]
     unsure = [row for output, row in decided if not output.confident]
 
-    corpus = [row for row in RECIPE.read_corpus() if row.has(OUTPUT.main)]
+    corpus = [row for row in RECIPE.read_corpus() if row.has(OUTPUT.main) and not row.exchange.user]
     targets = [HEADS["reading"].index(example.answers["reading"][0]) for example in map(RECIPE.example, corpus)]
     head = LogisticRegression(C=10, max_iter=500).fit(encoder.encode([row.message.request for row in corpus]), targets)
     encoded = np.full((len(unsure), len(READINGS)), 1e-9)

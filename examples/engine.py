@@ -4,7 +4,9 @@
     curl -N localhost:8000/generate --json '{"prompt": "Write 10 blogs for my site"}'
 
 A stream that ends with `classification_proposal` is paused. POST that event's data to /resume with the
-person's choice, on any worker. The groups come out empty: filling them is your own model's job.
+person's choice, on any worker. A stream that ends with `done` has the output as that event's data: send it
+as `previous` with the next prompt, and "make it 20" revises the result. The groups come out empty: filling
+them is your own model's job.
 """
 
 import json
@@ -17,7 +19,7 @@ from pydantic import BaseModel, StrictInt
 
 from router import InputError, Output, Router, Shape
 
-LAYOUT = {"title", "shape", "content_mode", "groups", "scheduler", "custom_properties", "source"}
+LAYOUT = {"title", "shape", "content_mode", "groups", "scheduler", "custom_properties", "source", "revises"}
 MAX_GROUPS = 12
 # How many groups a shape starts with, where the prompt's span does not say.
 GROUPS = {Shape.CHECKLIST: 1, Shape.COMPARISON: 2, Shape.TRACKER: 3, Shape.DOCUMENT: 3}
@@ -27,6 +29,7 @@ DAYS_A_GROUP = {Shape.ITINERARY: 1, Shape.ROUTINE: 1, Shape.SCHEDULE: 1, Shape.C
 class Prompt(BaseModel):
     prompt: str
     output_as: str = "auto"
+    previous: dict[str, Any] | None = None
 
 
 class Answer(BaseModel):
@@ -58,7 +61,7 @@ def generate(output: Output) -> Iterator[str]:
     yield sse("layout", output.model_dump(mode="json", include=LAYOUT))
     for group in lay_out(output):
         yield sse("group", group)
-    yield sse("done", {})
+    yield sse("done", output.model_dump(mode="json"))
 
 
 def sse(name: str, data: object) -> str:
@@ -71,7 +74,7 @@ def create_engine(router: Router | None = None) -> FastAPI:
 
     @app.post("/generate")
     async def start(body: Prompt) -> StreamingResponse:
-        output = await router.classify(body.prompt, output_as=body.output_as)
+        output = await router.classify(body.prompt, output_as=body.output_as, previous=body.previous)
         return StreamingResponse(generate(output), media_type="text/event-stream")
 
     @app.post("/resume")

@@ -126,6 +126,7 @@ class Router:
             intent, shape, content_mode, complexity: Pins, which are never inferred or changed.
             output_as: The value of one of `PRESETS`, or a shape.
             shapes: The shapes that your engine can render.
+            previous: The output that the text may revise, or its JSON. Without it, `history` is read for one.
             history, escalate, ask, deadline, tag: As for `triage`.
 
         Raises:
@@ -141,6 +142,8 @@ class Router:
 
     async def route(self, text: Content, **arguments: Unpack[RouteArguments]) -> Route:
         """Decide the turn and, unless that is surely a greeting or a status check, the output, within one deadline.
+
+        Neither the LLM nor the person is asked about an output that is not `in_scope`.
 
         Args:
             text: The message.

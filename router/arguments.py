@@ -16,6 +16,7 @@ from router.cascade.flow import Ask, Escalate
 from router.cascade.label_set import shown
 from router.errors import InputError
 from router.output.catalog import Complexity, Intent, Shape
+from router.output.decision import Output
 from router.output.pins import SELECTOR
 from router.text.history import HISTORY_SCHEMA, History
 from router.validation import Text, explain, must_be
@@ -68,6 +69,10 @@ class ClassifyArguments(CallArguments, total=False):
             items={"type": "string", "enum": list(map(str, Shape))},
             minItems=1,
         ),
+    ]
+    previous: Annotated[
+        Output | Mapping[str, Any] | str | None,
+        _checked_later("The output that the text may revise, as it was returned.", type="object"),
     ]
 
 

@@ -6,6 +6,7 @@ The server, the command line and evaluation use it directly.
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import attrgetter
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, cast
 
@@ -21,10 +22,11 @@ from router.driver import Call
 from router.errors import ConfigError, InputError
 from router.llm.config import LLM, EveryCallLLM
 from router.options import Options
+from router.output.case import OutputCase, standing_output
 from router.output.decision import Output
 from router.output.label_set import OUTPUT
 from router.output.pins import PIN_ARGUMENTS, Pins, parse_pins
-from router.output.predict import OutputCase
+from router.output.revision import read_previous, summary
 from router.route import Route
 from router.taxonomy.decision import Choice
 from router.text.clean import Message, clean
@@ -132,7 +134,8 @@ class Engine:
             flow = self._turn(request)
         else:
             pins = _NO_PINS if PIN_ARGUMENTS.isdisjoint(given) else parse_pins(given)
-            flow = self._route(request, pins) if name == "route" else self._output(request, pins)
+            previous = None if given.get("previous") is None else read_previous(given["previous"])
+            flow = (self._route if name == "route" else self._output)(request, pins, previous)
         return Call(name, flow, self._client, given.get("deadline") or (self.llm.deadline if self.llm else 0), started)
 
     async def prepare_async(self, name: str, text: object, arguments: Mapping[str, Any]) -> Call[Any]:
@@ -176,15 +179,20 @@ class Engine:
         has_page = bool(page.strip() if isinstance(page, str) else page)
         return self._built_in(request, TURN, TurnCase, has_page)
 
-    def _output(self, request: _Request, pins: Pins) -> Flow[Output]:
-        return self._built_in(request, OUTPUT, OutputCase, pins)
+    def _output(self, request: _Request, pins: Pins, previous: Output | None) -> Flow[Output]:
+        if previous and self._has_fixtures:
+            request.policy = request.policy._replace(given={**request.policy.given, "previous": summary(previous)})
+        elif not previous and request.exchange.user:
+            previous = standing_output(self._case_options[OUTPUT], request.exchange, pins)
+        return self._built_in(request, OUTPUT, OutputCase, pins, previous)
 
-    def _route(self, request: _Request, pins: Pins) -> Flow[Route]:
+    def _route(self, request: _Request, pins: Pins, previous: Output | None) -> Flow[Route]:
         turn = yield from self._turn(request)
         if turn.handling is Handling.REPLY:
             return Route.of(turn, None)
         request.started = perf_counter()
-        return Route.of(turn, (yield from self._output(request, pins)))
+        request.policy = request.policy._replace(matters=attrgetter("in_scope"))
+        return Route.of(turn, (yield from self._output(request, pins, previous)))
 
     def _choice(self, request: _Request, taxonomy: "Taxonomy") -> Flow[Choice]:
         from router.taxonomy.predict import ChoiceCase, narrowed

@@ -75,6 +75,8 @@ class Policy(NamedTuple):
     records_sure: bool
     """The fixtures cover the sure decisions too."""
     send_pasted: bool = False
+    matters: Callable[[Any], bool] = lambda _: True
+    """Whether a decision is worth a question, to the LLM or to the person."""
 
     def question(self, case: Case[Any]) -> Question | None:
         question = case.question() if self.has_llm and not case.message.empty else None
@@ -93,7 +95,9 @@ def decide(case: Case[D], policy: Policy, started: float, learned: Callable[[], 
     if learned and not decision.confident:
         decision = learned().guess()
     update: dict[str, Any] = {}
-    wanted = policy.escalate == "always" or (policy.escalate == "auto" and not decision.confident)
+    wanted = policy.escalate == "always" or (
+        policy.escalate == "auto" and not decision.confident and policy.matters(decision)
+    )
     if wanted and (question := policy.question(case)):
         reply = yield question
         if reply.answer is not None:
@@ -101,9 +105,10 @@ def decide(case: Case[D], policy: Policy, started: float, learned: Callable[[], 
         update = {"degraded": reply.degraded, "usage": reply.usage, "cached": reply.cached}
     elif policy.records_sure and policy.escalate == "auto" and (question := policy.question(case)):
         yield replace(question, sure=True)
-    update["needs_confirmation"] = policy.ask != "never" and (
+    worth_asking = (
         not decision.confident or decision.ambiguous or (policy.ask == "always" and case.starts_work(decision))
     )
+    update["needs_confirmation"] = policy.ask != "never" and worth_asking and policy.matters(decision)
     update["tag"] = policy.tag
     update["elapsed_ms"] = (perf_counter() - started) * 1000
     # Nobody else has seen this decision yet, and a copy would cost a twentieth of the call.

@@ -60,7 +60,9 @@ def _labels(decision: Proposable) -> Iterator[Line]:
     label_set = label_set_of(decision)
     for name in label_set.labels:
         value = getattr(decision, name)
-        if name in (*label_set.main, "action_type") or not value:
+        if name == "in_scope" and not value:
+            yield "in scope", "no"
+        if name in (*label_set.main, "action_type", "in_scope") or not value:
             continue
         if value is True:
             value = "yes"

@@ -17,7 +17,7 @@ from router.files.text import FilePath, name_of
 from router.taxonomy.taxonomy import Taxonomy
 from router.text.content import encodable
 
-_ROW_TEXT = ("text", "history", "messages", "page")
+_ROW_TEXT = ("text", "history", "messages", "page", "previous")
 _PROBLEMS_QUOTED = 3
 
 

@@ -120,7 +120,9 @@ def tidy(text: str, schema: type[BaseModel], absent: frozenset[str] = frozenset(
     instructor's own search takes the last JSON in a reply, even an unfinished thought's draft or an echoed input.
     """
     fields = {name: field for name, field in wire_schema(schema)["properties"].items() if name not in absent}
-    found = [(answer, each) for each in _objects(text) if (answer := _answer(each.value, fields)) is not None]
+    # A field that may go unanswered stays so, and is filled from the local tiers.
+    nulls = {name: None for name in fields if takes(fields[name], "null") and schema.model_fields[name].is_required()}
+    found = [(nulls | answer, each) for each in _objects(text) if (answer := _answer(each.value, fields)) is not None]
     if not found:
         raise Failure(Cause.INVALID, "the reply holds no JSON answer", retry=True)
     answers, places = zip(*found, strict=True)
@@ -140,10 +142,7 @@ def _answer(found: Json, fields: Json) -> Json | None:
     given = {_fold(name): value for name, value in found.items()}
     if not any(_fold(name) in given for name in fields):
         return None
-    answer = {name: None for name, field in fields.items() if takes(field, "null")}
-    for name, field in fields.items():
-        if _fold(name) in given:
-            answer[name] = _respell(given[_fold(name)], field)
+    answer = {name: _respell(given[_fold(name)], field) for name, field in fields.items() if _fold(name) in given}
     # A null where the field has a default says no more than leaving it out.
     return {name: value for name, value in answer.items() if value is not None or takes(fields[name], "null")}
 

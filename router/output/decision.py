@@ -57,6 +57,8 @@ class Output(Proposable, label_set=OUTPUT):
         corrections: What the matrix changed in the LLM's answer.
         alternatives: Up to three other valid readings, best first.
         pinned: The labels that the caller or the caller's rules fixed, and "shapes" if those were narrowed.
+        in_scope: False if the message surely asks for nothing that a shape can hold. The labels are then a guess.
+        revises: The message changes the previous request, and keeps its title and all else that it does not change.
     """
 
     intent: Intent
@@ -73,6 +75,8 @@ class Output(Proposable, label_set=OUTPUT):
     corrections: tuple[Correction, ...] = ()
     alternatives: tuple[OutputAlternative, ...] = ()
     pinned: tuple[str, ...] = ()
+    in_scope: bool = True
+    revises: bool = False
 
     def _readings(self) -> list[Reading]:
         return [Reading(self.shape, self.content_mode), *(Reading(a.shape, a.content_mode) for a in self.alternatives)]

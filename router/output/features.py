@@ -14,12 +14,26 @@ from router.output.rules import agree, request_hits
 from router.output.rules.exclusions import EXCLUSIONS
 from router.output.word_lists import BEFORE_A_NOUN, BOUNDARY, WRITTEN_PIECES, is_plural, plural
 from router.text.clean import Message
+from router.text.language import has_english
 from router.text.word_lists import Words
 
 # These openers look for things that exist: a story to read, a course to take.
 FINDING = Words("recommend, find, what, what are, which, where, any, are there")
 FUNCTION_WORDS = Words(BOUNDARY, BEFORE_A_NOUN)
 _READING = Words("read, reading, listen")
+_REFERRING = {
+    word: kind
+    for kind, words in {
+        "pronoun": "it, them, they, these, those, this, one, ones",
+        "earlier": "above, previous, same, similar, again, original, earlier, version, another, other, others, rest",
+        "change": """
+            instead, rewrite, redo, revise, modify, adjust, change, replace, swap, remove, drop, add, expand, shorten,
+            extend, tweak, rework, rephrase, elaborate, exclude, continue, update, adapt, regenerate""",
+        "degree": "more, less, fewer, too, only, shorter, longer, cheaper, simpler, easier, different, bit",
+        "code": "NAME, CODE, URL",
+    }.items()
+    for word in Words(words)
+}
 _DOMAIN_OF = {
     form: f"domain {intent}"
     for intent, record in sorted(CATALOG.intents.items())
@@ -45,6 +59,12 @@ class Analysis:
     two_readings: bool
     """Counted pieces for an outlet: the pieces themselves, or a plan to make them."""
     features: Features
+
+    @property
+    def stands_alone(self) -> bool:
+        """It names a result with its topic, and its sentence points back at nothing."""
+        named = any(hit.cue.decisive and not hit.cue.labels.get("content_mode") for hit in self.hits)
+        return named and bool(self.request.link) and _REFERRING.keys().isdisjoint(self.request.clause.words)
 
 
 def analyse(message: Message) -> Analysis:
@@ -77,6 +97,7 @@ def analyse(message: Message) -> Analysis:
         "domains": domains,
         "meaning": meaning,
         "phrase meaning": phrase[-2:],
+        "conversation": _conversation(message, request),
     }
     return Analysis(
         message,
@@ -90,6 +111,12 @@ def analyse(message: Message) -> Analysis:
         pieces and "pieces-for-outlet" in names and "counted-things" in names and "process-verb" not in names,
         features,
     )
+
+
+def topic_features(message: Message) -> Features:
+    """The features that say what a text is about, whether or not it asks for anything."""
+    meaning = set(message.whole.words) - FUNCTION_WORDS
+    return {"meaning": meaning, "domains": [_DOMAIN_OF[word] for word in meaning if word in _DOMAIN_OF]}
 
 
 def _structure(request: Request, names: list[str], count: Quantity | None, horizon: Quantity | None) -> list[str]:
@@ -113,3 +140,18 @@ def _structure(request: Request, names: list[str], count: Quantity | None, horiz
         f"spans {horizon is not None} {lead}",
         *["^" + " ".join(order[:size]) for size in (1, 2, 3)],
     ]
+
+
+def _conversation(message: Message, request: Request) -> set[str]:
+    """Signs that a message leans on what came before it, or is chat about some other work."""
+    words, order = message.whole.words, request.order.words
+    size = len(words).bit_length()
+    return {
+        *[_REFERRING[word] for word in _REFERRING.keys() & words],
+        *["early " + _REFERRING[word] for word in order[:5] if word in _REFERRING],
+        *["pasted" for _ in message.material[:1]],
+        *["^" + " ".join(words[:length]) for length in (1, 2)],
+        *["object " + word for word in request.clause.words[request.subject : request.subject + 1]],
+        f"{request.form.name} {bool(request.opener)} {request.clause.asks}",
+        f"english {has_english(words)} {size}",
+    }

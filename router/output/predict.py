@@ -1,26 +1,23 @@
-"""Decide an output: weigh the pins, the rules and the classifier, and take in the LLM's answer."""
+"""Predict an output's labels: weigh the pins, the rules and the classifier, and take in the LLM's answer."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from router.cascade.decision import Evidence, Source
-from router.cascade.flow import CaseOptions
-from router.cascade.gate import passes
-from router.cascade.question import Question, question
-from router.cascade.rules import Cue, evidence, first_match, settling
+from router.cascade.decision import Source
+from router.cascade.rules import settling
 from router.classifier.calibration import Classifier, share_out
+from router.output.answers import OutputAnswer, ShapeAnswer
 from router.output.catalog import CATALOG, READINGS, Complexity, Intent, Reading, Shape
 from router.output.decision import MAX_ALTERNATIVES, Output, OutputAlternative
-from router.output.extract.properties import custom_properties
-from router.output.extract.title import sentence, title
-from router.output.features import Analysis, analyse
-from router.output.label_set import OUTPUT, OutputAnswer, ShapeAnswer, system_prompt
+from router.output.extract.details import Details
+from router.output.features import Analysis, topic_features
 from router.output.matrix import Correction, open_readings, repair, valid_readings
 from router.output.pins import Pins
+from router.output.request import Form
+from router.output.revision import revised_reading
 from router.text.clean import Message
-from router.text.history import Exchange
-from router.text.language import readable
+from router.text.language import has_english, readable
 
 ITEMS = Reading(Shape.CHECKLIST, True)
 PLAN = Reading(Shape.PROJECT, False)
@@ -32,6 +29,8 @@ HEADS: dict[str, Sequence[str]] = {
     "reading": list(CLASS_NAMES.values()),
     "intent": tuple(CATALOG.intents),
     "complexity": tuple(CATALOG.complexities),
+    "in_scope": ("no", "yes"),
+    "revises": ("no", "yes"),
 }
 
 # Pieces to be written can also be planned or dated, which these intents allow.
@@ -52,6 +51,17 @@ _BY_DAYS = {
     0: (Complexity.SIMPLE, Complexity.MEDIUM),
 }
 _ONE_SITTING, _PAST_ONE_SITTING = 15, 25
+# A message is out of scope below this probability, and below the second if it names a result or cannot be read.
+_IN_SCOPE, _BARELY_IN_SCOPE = 0.15, 0.01
+# Revisions are this much commoner after a result than in the corpus, which is mostly first messages.
+_IN_CONVERSATION = 6.0
+# Below this, a message that asks for nothing new is small talk rather than a revision. Below the second, no
+# revision is sure.
+_REVISES, _SURELY_REVISES = 0.15, 0.8
+# How often a revision that names no other shape keeps its reading.
+_KEEPS = 0.98
+# How much likelier a new request is to have the previous one's intent, and how much the reply to that one counts.
+_SAME_INTENT, _REPLY = 4.0, 0.3
 
 
 @dataclass(slots=True)
@@ -91,6 +101,40 @@ class Odds:
         intents = _PUBLISHING if analysis.counted_pieces else CATALOG.intents
         self.intents = {pins.intent: 1.0} if pins.intent else {i: heads["intent"].get(i, _NEVER_ZERO) for i in intents}
         self.complexities = heads["complexity"]
+        self.scope, revises = heads["in_scope"]["yes"], heads["revises"]["yes"]
+        self.revision = revises * _IN_CONVERSATION / (revises * _IN_CONVERSATION + 1 - revises)
+
+    def in_scope(self) -> bool:
+        """False only if the message, read alone, surely asks for no result."""
+        if not _BARELY_IN_SCOPE <= self.scope < _IN_SCOPE:
+            return self.scope >= _IN_SCOPE
+        analysis, words = self.analysis, self.analysis.message.whole.words
+        named = analysis.request.form is Form.THING and any(hit.cue.decisive for hit in analysis.hits)
+        # English with the names of code in it is not legible either.
+        english = self.legible() or (has_english(words) and "".join(words).isascii())
+        return named or (bool(words) and not english)
+
+    def rather_revises(self) -> float:
+        """The chance that the message revises a result, given that it asks for one at all."""
+        return self.revision / (self.revision + (1 - self.revision) * self.scope + _NEVER_ZERO)
+
+    def revises(self) -> bool:
+        """Whether a revision is likelier than the best reading of the message as a new request."""
+        if self.revision < _REVISES or (self.revision < _SURELY_REVISES and self.analysis.stands_alone):
+            return False
+        # Unreadable text has no clear reading whatever it asks for.
+        clarity = max(self.readings.values()) if self.legible() else 1.0
+        return self.revision >= (1 - self.revision) * self.scope * clarity
+
+    def favour(self, intent: Intent, reply: Message) -> None:
+        """Lean to the intent of the previous request, and to that of the words in the assistant's reply to it."""
+        topic, usual = (self.model.predict(features)["intent"] for features in (topic_features(reply), {}))
+        odds = {
+            each: own * (topic.get(each, 1) / usual.get(each, 1)) ** _REPLY * (_SAME_INTENT if each is intent else 1)
+            for each, own in self.intents.items()
+        }
+        total = sum(odds.values())
+        self.intents = {each: own / total for each, own in odds.items()}
 
     def legible(self) -> bool:
         """Whether the prompt is in words that the weights know."""
@@ -116,11 +160,11 @@ class Odds:
         """
         return self.readings[reading] / (sum(map(self.readings.__getitem__, open_readings(self.pins))) or 1.0)
 
-    def complexity(self, reading: Reading) -> tuple[Complexity, float]:
+    def complexity(self, reading: Reading, details: Details) -> tuple[Complexity, float]:
         """The likeliest complexity that fits the reading, and the chance that it is right."""
         if self.pins.complexity:
             return self.pins.complexity, 1.0
-        stated = stated_complexities(reading, self.analysis)
+        stated = stated_complexities(reading, details)
         best = max(stated or CATALOG.complexities, key=self.complexities.__getitem__)
         curve = "stated complexity" if stated else "complexity"
         return best, self.calibration.chance(curve, self.complexities[best])
@@ -145,18 +189,50 @@ class Odds:
         }
 
 
-def predict(odds: Odds, rule_bar: float, callers_rule: str | None) -> Prediction:
+def predict(odds: Odds, details: Details, rule_bar: float, callers_rule: str | None) -> Prediction:
     """The best local answer. `callers_rule` names the caller's rule that fixed part of the reading, if any."""
-    pins, found = odds.pins, _by_pins(odds) or _by_rules(odds, rule_bar) or _by_classifier(odds)
+    found = _by_pins(odds) or _by_rules(odds, rule_bar) or _by_classifier(odds, details)
+    _credit(found, odds, callers_rule)
+    found.scores = odds.scores(found)
+    found.scores["intent"] = 1.0 if odds.pins.intent else odds.calibration.chance("intent", odds.intents[found.intent])
+    found.complexity, found.scores["complexity"] = odds.complexity(found.reading, details)
+    return found
+
+
+def predict_revision(odds: Odds, previous: Output, chance: float, callers_rule: str | None) -> Prediction:
+    """The previous labels, less those that the message or the pins change. `chance` is that it is a revision."""
+    pins, (wanted, plain) = odds.pins, revised_reading(odds.analysis, previous)
+    intents = dict.fromkeys(CATALOG.intents, _NEVER_ZERO) | {each: own / 1000 for each, own in odds.intents.items()}
+    # The intent gives way only to a shape that it cannot have.
+    odds.intents = {pins.intent: 1.0} if pins.intent else intents | {previous.intent: 1.0}
+    meant = {wanted._replace(content_mode=not wanted.content_mode): 0.1, wanted: 1.0}
+    others = {reading: own * _NEVER_ZERO for reading, own in odds.readings.items()}
+    intent, reading = odds.likeliest(others if wanted.shape in odds.analysis.excluded else others | meant)
+
+    kept = reading == (previous.shape, previous.content_mode)
+    settled = not kept or (previous.confident and not previous.ambiguous)
+    as_revision = chance * _KEEPS * (1.0 if settled else previous.confidence) if reading == wanted else 0.0
+    confidence = round(as_revision + (1 - chance * (reading == wanted)) * odds.share(reading), 4)
+    reasoning = f"It revises the previous request, which {'stays' if kept else 'becomes'} {_described(reading)}."
+    trusted = plain and reading == wanted and (chance == 1 or odds.revision >= _SURELY_REVISES)
+    found = Prediction(intent, reading, confidence, Source.CLASSIFIER, reasoning, trusted)
+    if len(open_readings(pins)) == 1:
+        found.confidence, found.source = 1.0, Source.PINNED
+    _credit(found, odds, callers_rule)
+    found.complexity, found.scores = pins.complexity or previous.complexity, odds.scores(found)
+    for label in ("intent", "complexity"):
+        found.scores[label] = 1.0 if getattr(pins, label) else round(chance * previous.scores.get(label, 1.0), 4)
+    return found
+
+
+def _credit(found: Prediction, odds: Odds, callers_rule: str | None) -> None:
+    """Name the caller as the source, if a pin or a rule of theirs fixed part of the reading."""
+    pins = odds.pins
     if found.source is not Source.DEFAULT or (pins.shape and not odds.analysis.message.empty):
         if callers_rule:
             found.source, found.reasoning = Source.RULES, f"The rule {callers_rule!r} matched."
         elif pins.shape:
             found.source, found.reasoning = Source.PINNED, f"The caller asked for the shape {pins.shape}."
-    found.scores = odds.scores(found)
-    found.scores["intent"] = 1.0 if pins.intent else odds.calibration.chance("intent", odds.intents[found.intent])
-    found.complexity, found.scores["complexity"] = odds.complexity(found.reading)
-    return found
 
 
 def _by_pins(odds: Odds) -> Prediction | None:
@@ -186,14 +262,14 @@ def _by_rules(odds: Odds, rule_bar: float) -> Prediction | None:
     return Prediction(intent, reading, precision, Source.RULES, f"The {cue.name} rule finds {_described(reading)}.")
 
 
-def _by_classifier(odds: Odds) -> Prediction:
+def _by_classifier(odds: Odds, details: Details) -> Prediction:
     intent, reading = odds.likeliest(odds.readings)
     share, legible = odds.share(reading), odds.legible()
     chance, seen = odds.calibration.chance, odds.model.tables["words"].rows
     if not (legible or any(word in seen for word in odds.analysis.message.whole.words)):
-        return _by_default(odds)
+        return _by_default(odds, details)
     if share < _FAINT and not odds.analysis.hits:
-        return _by_default(odds)
+        return _by_default(odds, details)
     if legible:
         reasoning = f"It asks for {_described(reading)}."
         return Prediction(intent, reading, chance("reading", share), Source.CLASSIFIER, reasoning)
@@ -201,11 +277,11 @@ def _by_classifier(odds: Odds) -> Prediction:
     return Prediction(intent, reading, chance("unreadable", share), Source.CLASSIFIER, reasoning, trusted=False)
 
 
-def _by_default(odds: Odds) -> Prediction:
+def _by_default(odds: Odds, details: Details) -> Prediction:
     intent = max(odds.intents, key=odds.intents.__getitem__)
     shape = intent.default_shape
     short = len(odds.analysis.message.whole.words) < _SHORT_PROMPT
-    if shape is Shape.PROJECT and short and odds.complexity(PLAN)[0] is Complexity.SIMPLE:
+    if shape is Shape.PROJECT and short and odds.complexity(PLAN, details)[0] is Complexity.SIMPLE:
         shape = Shape.CHECKLIST
     reading, _ = repair(intent, Reading(shape, shape.holds_items and shape is not Shape.PROJECT), odds.pins)
     if reading.shape in odds.analysis.excluded:
@@ -215,7 +291,7 @@ def _by_default(odds: Odds) -> Prediction:
     return Prediction(intent, reading, confidence, Source.DEFAULT, reasoning, trusted=False)
 
 
-def _by_llm(guess: Output, answer: ShapeAnswer | OutputAnswer, pins: Pins, reliability: float) -> Prediction:
+def by_llm(guess: Output, answer: ShapeAnswer | OutputAnswer, pins: Pins, reliability: float) -> Prediction:
     """The LLM's answer, taken through the pins and the matrix."""
     whole = answer if isinstance(answer, OutputAnswer) else guess
     intent = pins.intent or whole.intent
@@ -241,17 +317,17 @@ def _by_llm(guess: Output, answer: ShapeAnswer | OutputAnswer, pins: Pins, relia
     return found
 
 
-def stated_complexities(reading: Reading, analysis: Analysis) -> tuple[Complexity, ...]:
-    """The complexities that fit the prompt's span or count; none if it states neither in a way that limits them."""
-    count, horizon = analysis.count, analysis.horizon
+def stated_complexities(reading: Reading, details: Details | Output) -> tuple[Complexity, ...]:
+    """The complexities that fit the span or the count; none if neither is stated in a way that limits them."""
+    count, horizon = details.item_count, details.time_horizon_days
     if horizon and CATALOG.shapes[reading.shape].spans_time:
-        return next(sizes for days, sizes in _BY_DAYS.items() if horizon.value >= days)
-    if count and count.value >= _PAST_ONE_SITTING:
+        return next((sizes for days, sizes in _BY_DAYS.items() if horizon >= days), ())
+    if count and count >= _PAST_ONE_SITTING:
         return (Complexity.MEDIUM, Complexity.COMPLEX, Complexity.MASSIVE)
-    return (Complexity.SIMPLE,) if count and count.value <= _ONE_SITTING and reading == ITEMS else ()
+    return (Complexity.SIMPLE,) if count and count <= _ONE_SITTING and reading == ITEMS else ()
 
 
-def _alternatives(found: Prediction, odds: Odds) -> tuple[OutputAlternative, ...]:
+def alternatives(found: Prediction, odds: Odds) -> tuple[OutputAlternative, ...]:
     """The second reading, the other ways to read counted pieces, then the likeliest of the rest."""
     analysis = odds.analysis
     worth = {reading: odds.readings[reading] for reading in valid_readings(found.intent, odds.pins)}
@@ -276,96 +352,3 @@ def _described(reading: Reading) -> str:
     shape, mode = reading
     entries = (" of items" if mode else " of steps") if CATALOG.shapes[shape].content_mode is None else ""
     return f"{'an' if shape[0] in 'aeiou' else 'a'} {shape}{entries}"
-
-
-class OutputCase:
-    """One prompt on its way through the cascade."""
-
-    def __init__(self, options: CaseOptions, message: Message, exchange: Exchange, pins: Pins) -> None:
-        self.options, self.message, self.exchange = options, message, exchange
-        self.analysis = analyse(message)
-        self.pins, self.matched = _with_rule(pins, options.rules, message)
-        self.fixed_by_rule = (self.pins.shape, self.pins.content_mode) != (pins.shape, pins.content_mode)
-        self.odds = Odds(options.classifier_for(OUTPUT), self.analysis, self.pins)
-
-    def guess(self) -> Output:
-        callers_rule = self.matched.rule if self.matched and self.fixed_by_rule else None
-        return self._decision(predict(self.odds, self.options.gate.output, callers_rule), final=self._settled())
-
-    def question(self) -> Question | None:
-        pins = self.pins
-        small = pins.intent and pins.complexity
-        if small and self._settled():
-            return None
-        name, schema = ("shape", ShapeAnswer) if small else ("output", OutputAnswer)
-        labels = {label: getattr(pins, label) for label in pins.names() if label != "shapes"}
-        notes = self.options.instructions
-        return question(
-            name, system_prompt(name), schema, self.message, self.exchange, notes, pins=labels, shapes=pins.shapes
-        )
-
-    def accept(self, guess: Output, answer: ShapeAnswer | OutputAnswer, reliability: float) -> Output:
-        return self._decision(_by_llm(guess, answer, self.pins, reliability), final=True)
-
-    def starts_work(self, decision: Output) -> bool:
-        return True
-
-    def _settled(self) -> bool:
-        """The caller left one reading open."""
-        return len(open_readings(self.pins)) == 1
-
-    def _decision(self, found: Prediction, *, final: bool) -> Output:
-        message, analysis, others = self.message, self.analysis, _alternatives(found, self.odds)
-        hits = [self.matched] if self.matched else []
-        hits += [hit.evidence(message) for hit in analysis.hits]
-        for name, quantity in (("item-count", analysis.count), ("time-horizon", analysis.horizon)):
-            if quantity:
-                hits.append(evidence(name, message, *message.locate(quantity.start, quantity.end)))
-        shape, mode = found.reading
-        return Output(
-            intent=found.intent,
-            shape=shape,
-            content_mode=mode,
-            complexity=found.complexity,
-            time_horizon_days=analysis.horizon.value if analysis.horizon else None,
-            item_count=analysis.count.value if analysis.count else None,
-            custom_properties=custom_properties(message, analysis.request),
-            title=title(message, analysis.request),
-            request=sentence(message, analysis.request),
-            scheduler=shape.scheduler,
-            groups=shape.groups,
-            corrections=found.corrections,
-            alternatives=others,
-            pinned=self.pins.names(),
-            confidence=found.confidence,
-            scores=found.scores,
-            confident=final or self._passes(found, others[0].confidence if others else 0),
-            ambiguous=found.second is not None,
-            source=found.source,
-            reasoning=found.reasoning,
-            evidence=tuple(hits),
-        )
-
-    def _passes(self, found: Prediction, runner_up: float) -> bool:
-        gate = self.options.gate
-        return (
-            found.trusted
-            and passes(found.confidence, runner_up, gate.output)
-            and found.scores["intent"] >= gate.intent
-            and found.scores["complexity"] >= gate.complexity
-            and (found.reading.shape is not Shape.PROJECT or self._has_evidence_of_a_project())
-        )
-
-    def _has_evidence_of_a_project(self) -> bool:
-        hits = self.analysis.hits
-        return self.pins.shape is Shape.PROJECT or any(hit.cue.labels.get("shape") == Shape.PROJECT for hit in hits)
-
-
-def _with_rule(pins: Pins, rules: Sequence[Cue], message: Message) -> tuple[Pins, Evidence | None]:
-    """The first of the caller's rules to match fixes those of its labels that the pins leave free."""
-    labels, found = first_match(rules, message)
-    for name, value in labels.items():
-        tighter = pins._replace(**{name: value})
-        if getattr(pins, name) is None and not tighter.contradiction():
-            pins = tighter
-    return pins, found

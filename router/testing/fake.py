@@ -27,7 +27,7 @@ class FakeLLM(ScriptedLLM):
         answer: The labels of the answer, as a dict.
         fail: The cause of a failure, in place of an answer.
         reliability: The answer's confidence.
-        **labels: The labels of the answer, as keywords. Those left out get a neutral value.
+        **labels: The labels of the answer, as keywords. Those left out get a neutral value, or the local one.
 
     Attributes:
         questions: Every question that it got, in order, with its `name`, `system` and `user` text.
@@ -66,7 +66,9 @@ class FakeLLM(ScriptedLLM):
         if self.fail is not None:
             return Reply(degraded=Degraded(cause=self.fail, detail="FakeLLM was set to fail"), usage=usage)
         fields = wire_schema(question.schema)["properties"]
-        values = {name: self._value(name, field) for name, field in fields.items()}
+        # The router fills a field that need not be answered from its own guess.
+        needed = {name for name, field in question.schema.model_fields.items() if field.is_required()} | {"reposted"}
+        values = {name: self._value(name, field) for name, field in fields.items() if name in {*needed, *self.answer}}
         try:
             answer = question.schema.model_validate_json(json.dumps(values, default=repr), strict=True)
         except ValidationError as error:
@@ -102,7 +104,7 @@ class FakeLLM(ScriptedLLM):
 def _answer_fields() -> list[str]:
     """One fake serves all the prompts, so no single schema can tell a misspelt field from another prompt's."""
     # Imported here because the pytest plugin loads this module in every project.
-    from router.output.label_set import OutputAnswer
+    from router.output.answers import OutputAnswer
     from router.taxonomy.predict import ChoiceAnswer
     from router.turn.predict import TurnAnswer
 

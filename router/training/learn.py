@@ -79,7 +79,9 @@ def learn_built_in(
 
     Only rows that the shipped tiers leave unsure judge them, since no others will meet them.
     """
-    recipe, logged = RECIPES[name], [text for text in traffic if text.subject == name]
+    # A revision's labels come from an earlier request, which the log does not hold.
+    logged = [text for text in traffic if text.subject == name and not text.labels.get("revises")]
+    recipe = RECIPES[name]
     trial = Trial.of(name, logged, precision or recipe.label_set.precision)
     if trial.refusal:
         return None, trial

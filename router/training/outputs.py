@@ -1,35 +1,72 @@
 """How the output classifier is trained and measured."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from router.cascade.flow import CaseOptions
 from router.cascade.gate import Gate
 from router.classifier.calibration import Calibration, Classifier
 from router.classifier.fit import Channel, Example, Outcomes, fit
 from router.classifier.model import Model
+from router.output.case import OutputCase, standing_output
 from router.output.catalog import CATALOG, READINGS, Reading, Shape
 from router.output.decision import Output
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
 from router.output.pins import Pins
-from router.output.predict import CLASS_NAMES, HEADS, OutputCase, stated_complexities
+from router.output.predict import CLASS_NAMES, HEADS, stated_complexities
 from router.output.word_lists import is_plural
 from router.text.language import readable
 from router.training.corpus import CORPUS, Recipe, Row, read_labelled
+from router.turn.decision import TURN
 
 _DIMENSIONS = 384
+_CODING_CHAT = ("agent-chat-*", "app-builders-*", "context-first-*", "threads-*", "work-types-*", "working-sessions-*")
+_FEWEST_USES = 2
+# Each of these kinds is a few hundred rows among many thousand prompts.
+_FOLLOW_UP_WEIGHT, _OUT_OF_SCOPE_WEIGHT = 5.0, 3.0
 
 
 def _example(row: Row) -> Example:
+    features = analyse(row.message).features
+    if False in row.expect.get("in_scope", ()):
+        return Example(features, {"in_scope": ["no"], "revises": ["no"]}, _OUT_OF_SCOPE_WEIGHT)
+    revises = True in row.expect.get("revises", ())
+    # The other labels of a later turn may come from the earlier ones, which the classifier does not see.
+    if revises or row.exchange.user:
+        return Example(features, {"revises": ["yes" if revises else "no"]}, _FOLLOW_UP_WEIGHT if revises else 1.0)
     modes = row.expect.get("content_mode", [])
     readings = [reading for shape in row.expect.get("shape", []) for reading in _readings(Shape(shape), modes)]
     answers = {
         "reading": [CLASS_NAMES[reading] for reading in readings if reading in READINGS],
         "intent": row.expect.get("intent", []),
         "complexity": row.expect.get("complexity", []),
+        "in_scope": ["yes"],
+        "revises": ["no"],
     }
-    return Example(analyse(row.message).features, answers)
+    return Example(features, answers)
+
+
+def _coding_chat() -> Iterator[Example]:
+    """Turns with a coding assistant are out of scope, except that some questions and chores ask for a result."""
+    files = sorted(file for name in _CODING_CHAT for file in (CORPUS / "turns").glob(f"{name}.jsonl"))
+    for row in read_labelled(files, TURN):
+        analysis = analyse(row.message)
+        edits = not {"fix_bug", "make_change"}.isdisjoint(row.expect.get("action_type", ()))
+        if edits or not any("shape" in hit.cue.labels for hit in analysis.hits):
+            yield Example(analysis.features, {"in_scope": ["no"]})
+
+
+def _in_words_of(prompts: Sequence[Example], others: Sequence[Example]) -> Iterator[Example]:
+    """The other rows less the features that prompts lack, so that they add no row to the prompts' tables."""
+    known = {}
+    for name in ("rules", "structure", "words"):
+        uses = Counter(key for example in prompts for key in example.features[name])
+        known[name] = {key for key, count in uses.items() if count >= _FEWEST_USES}
+    for example in others:
+        kept = {name: keys.intersection(example.features[name]) for name, keys in known.items()}
+        yield replace(example, features={**example.features, **kept})
 
 
 def _readings(shape: Shape, modes: Sequence[bool]) -> list[Reading]:
@@ -43,20 +80,26 @@ def _readings(shape: Shape, modes: Sequence[bool]) -> list[Reading]:
 def _train(examples: Sequence[Example]) -> Model:
     from router.training.vectors import with_neighbours, word_vectors
 
-    seen = [word for example in examples for word in example.features["meaning"]]
+    prompts = [example for example in examples if "reading" in example.answers]
+    others = [*(example for example in examples if "reading" not in example.answers), *_coding_chat()]
+    seen = [word for example in prompts for word in example.features["meaning"]]
     # Listed twice, a word that the corpus uses only once gets a vector too, and so does its plural or singular.
-    forms = [word.removesuffix("s") if is_plural(word) else word + "s" for word in _head_nouns(examples)]
+    forms = [word.removesuffix("s") if is_plural(word) else word + "s" for word in _head_nouns(prompts)]
     words, vectors = word_vectors([*seen, *forms] * 2, _DIMENSIONS)
-    # How a prompt is worded says much about its shape and little about its intent.
+    # How a prompt is worded says much about its shape and little about its intent. Real follow-ups are unlike the
+    # corpus's, so that head is held back the most.
+    near, nouns = (words, with_neighbours(words, vectors, seen)), (words, vectors[:, -_DIMENSIONS // 2 :])
+    labels = dict.fromkeys(("reading", "intent", "complexity"), 0.0)
     channels = {
-        "rules": Channel("sum", 1.0, 2, emphasis={"intent": 0.4}),
-        "structure": Channel("sum", 0.4, 2, emphasis={"intent": 0.5}),
-        "domains": Channel("root", 1.0),
-        "words": Channel("root", 2.0, 2, emphasis={"intent": 0.7}),
-        "meaning": Channel("root", 1.3, vectors=(words, with_neighbours(words, vectors, seen)), levels=63),
-        "phrase meaning": Channel("mean", 1.0, vectors=(words, vectors[:, -_DIMENSIONS // 2 :]), levels=31),
+        "rules": Channel("sum", 1.0, _FEWEST_USES, emphasis={"intent": 0.4, "in_scope": 1.5, "revises": 0.3}),
+        "structure": Channel("sum", 0.4, _FEWEST_USES, emphasis={"intent": 0.5, "revises": 0.2}),
+        "domains": Channel("root", 1.0, emphasis={"revises": 0.0}),
+        "words": Channel("root", 2.0, _FEWEST_USES, emphasis={"intent": 0.7, "in_scope": 0.7, "revises": 0.4}),
+        "meaning": Channel("root", 1.3, vectors=near, levels=63, emphasis={"in_scope": 0.6, "revises": 0.3}),
+        "phrase meaning": Channel("mean", 1.0, vectors=nouns, levels=31, emphasis={"revises": 0.0}),
+        "conversation": Channel("sum", 0.3, 4, emphasis={**labels, "in_scope": 0.5}),
     }
-    return fit(examples, HEADS, channels, strength=2.0, tolerance=5e-5)
+    return fit([*prompts, *_in_words_of(prompts, others)], HEADS, channels, strength=2.0, tolerance=5e-5)
 
 
 def _head_nouns(examples: Sequence[Example]) -> set[str]:
@@ -64,7 +107,8 @@ def _head_nouns(examples: Sequence[Example]) -> set[str]:
 
 
 def _guess(options: CaseOptions, row: Row) -> Output:
-    return OutputCase(options, row.message, row.exchange, Pins()).guess()
+    previous = standing_output(options, row.exchange, Pins())
+    return OutputCase(options, row.message, row.exchange, Pins(), previous).guess()
 
 
 def _guesses(model: Model, precision: Mapping[str, float], rows: Sequence[Row]) -> Iterator[tuple[Output, Row]]:
@@ -89,15 +133,15 @@ def _outcomes(model: Model, rows: Sequence[Row]) -> dict[str, list[tuple[float, 
         if "intent" in row.expect:
             outcomes["intent"].append((output.scores["intent"], output.intent in row.expect["intent"]))
         if "complexity" in row.expect:
-            analysis, right = analyse(row.message), output.complexity in row.expect["complexity"]
-            free = not stated_complexities(Reading(output.shape, output.content_mode), analysis)
+            right = output.complexity in row.expect["complexity"]
+            free = not stated_complexities(Reading(output.shape, output.content_mode), output)
             outcomes["complexity" if free else "stated complexity"].append((output.scores["complexity"], right))
     return outcomes
 
 
 def _rule_hits(model: Model, rows: Sequence[Row]) -> Iterator[tuple[str, bool]]:
     trusted = {cue.name: 1.0 for cue in RECIPE.cues}
-    for output, row in _guesses(model, trusted, rows):
+    for output, row in _guesses(model, trusted, [row for row in rows if not row.exchange.user]):
         if output.source == "rules" and not output.ambiguous:
             decisive = [hit.cue.name for hit in analyse(row.message).conclusive if hit.cue.decisive]
             yield from ((name, row.accepts(output)) for name in decisive)

@@ -72,7 +72,7 @@ class Observers:
 
     def decided(self, case: Case[Any], policy: Policy, decision: Proposable) -> None:
         describe(decision)
-        if self._auditor and policy.escalate == "auto":
+        if self._auditor and policy.escalate == "auto" and policy.matters(decision):
             self._auditor.consider(case, policy, decision)
         if self._traffic and policy.escalate != "never":
             self._traffic.decided(case, decision)

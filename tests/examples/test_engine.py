@@ -28,6 +28,14 @@ def test_it_pauses_on_two_readings_and_resumes_with_the_persons_choice(engine):
     assert sum(group["entries"] for group in groups(plan)) == 10
 
 
+def test_a_follow_up_revises_the_result(engine):
+    first = events(engine.post("/generate", json={"prompt": "Write 10 blogs on AI safety"}).text)
+    second = events(engine.post("/generate", json={"prompt": "make it 20", "previous": first[-1][1]}).text)
+    assert (second[0][1]["revises"], second[0][1]["title"]) == (True, first[0][1]["title"])
+    assert groups(second) == [{"id": 1, "entries": 20}]
+    assert engine.post("/generate", json={"prompt": "make it 20", "previous": {}}).status_code == 422
+
+
 def test_a_trip_gets_a_slot_for_each_day():
     with serving(create_engine(Router(ask="never"))) as engine:
         reply = engine.post("/generate", json={"prompt": "Plan a 3 day trip to Lisbon", "output_as": "itinerary"})

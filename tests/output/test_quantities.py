@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from router import Router
@@ -5,12 +7,17 @@ from router.output.extract import count, horizon
 from router.text.clean import clean
 
 router = Router()
+FINDERS = {
+    "REVISED_COUNT_RULES": partial(count.counts, rules=count.REVISED_COUNT_RULES),
+    "REVISED_SPAN_RULES": partial(horizon.spans, before=horizon.REVISED_SPAN_RULES),
+}
 EXAMPLES = [
-    pytest.param(find, rule, example, id=f"{rule.name}: {example}")
+    pytest.param(FINDERS.get(table, find), rule, example, id=f"{rule.name}: {example}")
     for module, find in ((count, count.counts), (horizon, horizon.spans))
     for table, rules in vars(module).items()
     if table.endswith("_RULES")
     for rule in rules
+    if table not in FINDERS or rule not in count.COUNT_RULES
     for example in rule.examples
 ]
 

@@ -1,6 +1,6 @@
 """The number of entries that a prompt asks for. The first rule that fits a number decides whether it is that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from router.output.extract.context import Candidate, Context, Quantity, Strength, judge, strongest
 from router.output.request import Request
@@ -179,7 +179,39 @@ ONE_RULES = (
 )
 """For the number one."""
 
-_MAX_COUNT = 1000
+EDITING = Words("""
+    remove, drop, delete, lose, swap, replace, merge, combine, change, fix, move, redo, rewrite, expand, explain, like,
+    liked, love, hate, skip, keep, about, than, and, or, first, last, other, those, these, item, idea, entry, option,
+    no
+""")
+_NOTHING_ELSE = r"$|(?:instead|please|actually|total|in total|in all|then|now|max|at most|only|of them|but|and) "
+
+BARE_NUMBER = Context(
+    "bare-number",
+    Strength.STRONG,
+    ["make it 20", "cut that down to six", "just 3 please", "eight is enough", "how about 12 instead"],
+    rf"^|(?:(?:make|do) (?:it|that|this)|(?:it|that|this|them|list|cut|down|up|extend|reduce|increase) to|how about"
+    rf"|what about|try|do|so|be|need|want|wants|only|just|best|{LISTING}) {_HEDGES}",
+    rf"{_NOTHING_ELSE}|(?:is|are|would be|will be) (?:enough|plenty|fine|better) |will do ",
+)
+REVISED_COUNT_RULES = (
+    Context(
+        "more", Strength.FAIR, ["5 more", "add three more like the last"], after=rf"more (?!{UNIT}s? |{FORMAT}s? )"
+    ),
+    Context(
+        "an-entry",
+        Strength.NEVER,
+        ["remove 2 posts", "swap 3 and 4", "make the first 3 ideas shorter", "more like 7"],
+        rf"(?!(?<=how )about|(?<=what )about|(?<='d )like|(?<=would )like){EDITING} (?:the )?",
+    ),
+    Context("entries-by-number", Strength.NEVER, ["2 and 5 are too alike"], after="(?:and|or) NUM "),
+    BARE_NUMBER,
+    Context("narrowed", Strength.STRONG, ["cut to the 4 strongest"], "(?:to|only|just|keep) the ", rf"(?!{UNIT}s? )"),
+    *COUNT_RULES,
+)
+"""For a number in a message that revises a result. It may be the new count, or point at some of the entries."""
+
+MAX_COUNT = 1000
 _OPENS_A_REQUEST = frozenset(phrase.partition(" ")[0] for phrase in Words(LISTING, REQUESTING, "how, help, can, put"))
 
 
@@ -192,16 +224,16 @@ def item_count(message: Message, request: Request) -> Quantity | None:
     return None if not best or (best.rule.strength < Strength.STRONG and request.wants_prose) else best.quantity
 
 
-def counts(message: Message) -> Iterator[Candidate]:
+def counts(message: Message, rules: Sequence[Context] = COUNT_RULES) -> Iterator[Candidate]:
     """Each whole number that a rule has a view on."""
     for clause in message.clauses:
         if NUMBER_WORDS.isdisjoint(clause.words):
             continue
         for value, first, end in numbers(message.folded, clause):
-            if value % 1 or not 1 <= value <= _MAX_COUNT:
+            if value % 1 or not 1 <= value <= MAX_COUNT:
                 continue
             # "One" is far more often an article or a pronoun than a count.
-            rule = judge(COUNT_RULES if value > 1 else ONE_RULES, message, clause, first, end)
+            rule = judge(rules if value > 1 else ONE_RULES, message, clause, first, end)
             if rule and (rule.strength is not Strength.FAINT or _heads_the_prompt(message, clause)):
                 yield Candidate(rule, Quantity.at(value, clause, first, end + 1))
 

@@ -206,7 +206,38 @@ WEEKDAY_RULES = (
 )
 """For a range of weekdays."""
 
-_MAX_DAYS = 100 * 365
+EXTENSION = Context(
+    "extension",
+    Strength.STRONG,
+    ["add two days", "extend it by a week", "add another month"],
+    r"(?:add|plus|(?:extend|lengthen) (?:\w+ ){0,2}by|another|an extra) (?:(?:an?|another|an extra) )?",
+    r"(?!(?:- )?(?:trip|NUM) )",
+)
+REVISED_SPAN_RULES = (
+    EXTENSION,
+    Context(
+        "only-a-part",
+        Strength.FAIR,
+        ["just the first week"],
+        "(?:^|only |just )the (?:first|next) ",
+        "$|for now |only ",
+    ),
+    Context(
+        "a-part",
+        Strength.NEVER,
+        ["make the first week easier", "spend 2 days in Kyoto", "leave one day free"],
+        "(?:first|second|third|final|last|spend|spending|leave|keep|include|with|each|every) (?:an? |the )?",
+    ),
+    Context(
+        "new-length",
+        Strength.FAIR,
+        ["make it a month", "the whole year"],
+        "(?:it|that|to|do|about) an? |(?:whole|full|entire) ",
+    ),
+)
+"""Tried before the others on a message that revises a result. Its span may be added to the whole, or be a part."""
+
+MAX_DAYS = 100 * 365
 _PERIODS = {"weekend": 2, "week": 7, "fortnight": 14, "month": 30, "quarter": 90, "year": 365}
 _UNITS: dict[str, float] = {
     word + ending: days
@@ -249,13 +280,13 @@ def time_horizon(message: Message, request: Request) -> Quantity | None:
     return None if in_passing and PLAN.isdisjoint(message.whole.words) else best.quantity
 
 
-def spans(message: Message) -> Iterator[Candidate]:
-    """Each stretch of a day or more that a rule has a view on."""
+def spans(message: Message, before: Sequence[Context] = ()) -> Iterator[Candidate]:
+    """Each stretch of a day or more that a rule has a view on. The rules in `before` are tried first."""
     glued = _GLUED_HINT.search(message.folded)
     for clause in message.clauses:
         if glued or not _TIME_WORDS.isdisjoint(clause.words):
             for days, first, end, rules in _stretches(message.folded, clause):
-                if 1 <= days <= _MAX_DAYS and (rule := judge(rules, message, clause, first, end)):
+                if 1 <= days <= MAX_DAYS and (rule := judge([*before, *rules], message, clause, first, end)):
                     yield Candidate(rule, Quantity.at(days, clause, first, end))
 
 

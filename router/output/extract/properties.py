@@ -1,7 +1,7 @@
 """The extra fields that a prompt asks each entry to have."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -56,7 +56,7 @@ FOOD = Words("recipes, recipe, desserts, snacks, bake, baking, smoothies, cookie
 SHOWING = Words("include, including, give, list, show, showing, add, provide, note, specify, state, mention, assign")
 # A negation, or a verb whose "with" brings no list: "come up with", "help with".
 _NOT_AFTER = ("n't ", *(f" {word} " for word in Words("not, dont, never, up, help, stick, deal, dealing, start, go")))
-_MAX_PROPERTIES = 12
+MAX_PROPERTIES = 12
 _MAX_LISTS = 8
 _MAX_WORDS = 3
 
@@ -121,6 +121,8 @@ FIELD_RULES = (
         explicit=False,
     ),
 )
+_ADDED = FieldRule("added", rf"(?:add|show) {_FIELD_LIST}", Words("add, show"), "add prices", explicit=False)
+_DROPPED = rf"\b(?:remove|drop|delete|lose|without|no|hide|skip|forget|don't need|get rid of) ({_RUN}{{1,120}})"
 _NEEDED = Words(*(rule.needs for rule in FIELD_RULES))
 _KNOWN_HEADS = frozenset(name.rpartition(" ")[2] + ending for name in _KNOWN for ending in ("", "s"))
 _KNOWN_HEADS |= {"priorities", "categories", "statuses", "quantities", "salaries", "addresses"}
@@ -134,19 +136,29 @@ class _Field(NamedTuple):
 
 def custom_properties(message: Message, request: Request) -> tuple[CustomProperty, ...]:
     """The fields that the first rule to find any finds."""
-    words = message.whole.words
-    if _NEEDED.isdisjoint(words):
+    if _NEEDED.isdisjoint(message.whole.words) or request.wants_prose:
         return ()
+    return _found(message, FIELD_RULES)
+
+
+def revised_properties(message: Message, before: Sequence[CustomProperty]) -> tuple[CustomProperty, ...]:
+    """The earlier fields less those that the message drops, and then those that it adds."""
+    dropped = " ".join(part.partition(" add ")[0] for part in re.findall(_DROPPED, message.folded))
+    kept = {each.name: each for each in before if not re.search(rf"\b{re.escape(each.name)}s?\b", dropped)}
+    added = {each.name: each for each in _found(message, (*FIELD_RULES, _ADDED))}
+    return tuple((kept | added).values())[:MAX_PROPERTIES]
+
+
+def _found(message: Message, rules: Sequence[FieldRule]) -> tuple[CustomProperty, ...]:
+    words = message.whole.words
     found: dict[str, PropertyType] = {}
-    for rule in FIELD_RULES:
+    for rule in rules:
         if not rule.needs.isdisjoint(words) and (rule.explicit or _has_known_field(words)):
             for field in fields(rule, message):
                 found.setdefault(field.name, field.type)
         if found:
             break
-    if not found or request.wants_prose:
-        return ()
-    return tuple(CustomProperty(name=name, type=kind) for name, kind in list(found.items())[:_MAX_PROPERTIES])
+    return tuple(CustomProperty(name=name, type=kind) for name, kind in list(found.items())[:MAX_PROPERTIES])
 
 
 def _has_known_field(words: list[str]) -> bool:

@@ -83,7 +83,7 @@ def excerpt(text: str, clause: Clause, first: int, limit: int) -> str:
     # Only one endless word or quotation overruns by this much.
     if stop - start > limit + 20:
         stop, whole = max(text.rfind(" ", start, start + limit), start + limit // 2), False
-    return _closed(_printable(text[start:stop]) + ("" if whole else "…"))
+    return _closed(printable(text[start:stop]) + ("" if whole else "…"))
 
 
 def excerpt_end(text: str, clause: Clause, first: int, limit: int) -> tuple[int, bool]:
@@ -152,7 +152,8 @@ def _finished(words: list[str], first: int, end: int) -> int:
     return end
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
+    """On one line, with no control characters."""
     if not text.isprintable():
         text = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
     return " ".join(text.split())

@@ -120,7 +120,8 @@ class Odds:
 
     def revises(self) -> bool:
         """Whether a revision is likelier than the best reading of the message as a new request."""
-        if self.revision < _REVISES or (self.revision < _SURELY_REVISES and self.analysis.stands_alone):
+        bar = _SURELY_REVISES if self.analysis.stands_alone else _REVISES
+        if self.revision < bar or not self.analysis.message.whole.words:
             return False
         # Unreadable text has no clear reading whatever it asks for.
         clarity = max(self.readings.values()) if self.legible() else 1.0

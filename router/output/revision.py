@@ -21,8 +21,11 @@ from router.text.word_lists import Words
 _IT = Words("it, this, that, them, these, those")
 _INTO = (
     rf"\b(?:(?:as|into) (?!well\b|the\b)|(?:make {_IT}|in|to|prefer|rather have) (?=(?:an?|one|bullet) )"
-    r"|on (?=an? (?:\w+ )?(?:calendar|timeline|board)\b))"
+    r"|on (?=an? (?:\w+ ){0,3}(?:calendar|timeline|board)\b))"
     r"|^(?=(?:an? )?(?:\w+ ){1,3}(?:instead|please)\b)"
+)
+_ONE_ENTRY = (
+    r"(?:write|draft) (?:out |up )?(?:the (?:first|second|third|fourth|fifth|last|best) \w*[^s\W]|number NUM)\b"
 )
 _OWN = Words("the, my, our, your, this, that, each, every")
 _SUPPLYING = Words(HANDING_OVER, MAKING)
@@ -91,6 +94,8 @@ def _shape_asked_for(analysis: Analysis, before: Shape) -> Shape | None:
         own = parse(clause)
         if before is Shape.DOCUMENT and own.opener in HANDING_OVER and _lists_things(own):
             return Shape.CHECKLIST
+        if before is Shape.CHECKLIST and re.match(_ONE_ENTRY, own.order.text):
+            return Shape.DOCUMENT
         if own.opener in _VERBS and not CATALOG.shapes[before].spans_time and before is not Shape.DOCUMENT:
             return _VERBS[own.opener]
         if own.opener in _SUPPLYING and own.form is Form.THING and own.clause.words[own.subject] not in _OWN:

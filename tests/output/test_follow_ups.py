@@ -81,6 +81,8 @@ def test_a_revision_keeps_all_that_it_does_not_change(first, text):
         (MAIL, "do it as pros and cons instead", {"shape": "comparison"}),
         (MAIL, "give me 3 different versions", {"shape": "checklist", "content_mode": True, "item_count": 3}),
         ("Create a project plan for moving office", "give me a list of those steps instead", {"shape": "checklist"}),
+        (BLOGS, "write the third one", {"shape": "document", "content_mode": False, "item_count": None}),
+        (BLOGS, "put these on a 7 day posting calendar", {"shape": "calendar", "time_horizon_days": 7}),
         (BLOGS, "now on a calendar", {"shape": "calendar"}),
         (TRIP, "give me that as a checklist", {"shape": "checklist"}),
         (BLOGS, "turn them into an action plan", {"shape": "project", "content_mode": False}),
@@ -129,6 +131,11 @@ def test_a_new_request_of_no_clear_domain_takes_the_conversations():
     said = chat(TRIP, assistant="Day 1: check in at the hotel, then tour the old town and the palace museum.")
     assert router.classify_sync("list some good options").intent != "travel"
     assert router.classify_sync("list some good options", history=said).intent == "travel"
+
+
+@pytest.mark.parametrize("text", ["", "?", "```\nx = 1\n```"])
+def test_a_message_with_no_words_revises_nothing(text):
+    assert not router.classify_sync(text, history=chat(BLOGS)).revises
 
 
 def test_with_nothing_before_it_a_message_revises_nothing():

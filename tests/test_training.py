@@ -81,7 +81,8 @@ def test_a_row_teaches_only_the_labels_that_it_has(labelled):
     turns = labelled(TURNS, ("fix it", {"kind": ["action"]}), ("still no answer?", {"reposted": [True]}))
     outputs = labelled(OUTPUTS, ("a week in Rome", {"intent": ["travel"]}), ("my spending", {"shape": ["budget"]}))
     examples = [*map(TURNS.example, turns), *map(OUTPUTS.example, outputs)]
-    assert [{head: own for head, own in example.answers.items() if own} for example in examples] == [
+    implied = {"in_scope": ["yes"], "revises": ["no"]}  # By being a first prompt.
+    assert [{head: own for head, own in e.answers.items() if own and own != implied.get(head)} for e in examples] == [
         {"kind": ["action"]},
         {"reposted": ["yes"]},
         {"intent": ["travel"]},

@@ -93,8 +93,9 @@ def read_traffic(logs: Iterable[Path]) -> Traffic:
             (asked,) = proposed[confirmation.id].values()
             labels = confirmation.labels
             if asked.type == "guess":
-                # The person was offered other shapes only, so the rest is still our own guess.
-                labels = {name: value for name, value in labels.items() if name not in ("intent", "complexity")}
+                # The person was offered other shapes only, so the rest is still our own guess. A revision stays marked.
+                guessed = {"intent", "complexity", "in_scope", *(() if labels.get("revises") else ["revises"])}
+                labels = {name: value for name, value in labels.items() if name not in guessed}
             rows[asked.about] = LoggedText(asked.set, asked.text, labels, True, asked.assistant, asked.among)
     traffic.rows = list(rows.values())
     return traffic

@@ -43,6 +43,7 @@ class _Sending(NamedTuple):
     attempt: Attempt
     schema: type[BaseModel]
     absent: frozenset[str] = frozenset()
+    enforcing: Mapping[str, Any] = {}
 
 
 # Reaches the transport, the hooks and the log filter, which the libraries call without it.
@@ -77,7 +78,7 @@ class ModelClient:
             self.url = self._template.base_url
         self._arguments = self._fixed_arguments()
         self.identity = fingerprint(str(self.url), llm.model, llm.structured, self._arguments)
-        mode = instructor.Mode.JSON_SCHEMA if self._structured == "schema" else instructor.Mode.JSON
+        mode = instructor.Mode[self._wire.schema_mode if self._structured == "schema" else "JSON"]
         self._instructor: Create = instructor.patch(
             create=self._create, mode=mode, provider=instructor.Provider(self._wire.package)
         )
@@ -100,10 +101,14 @@ class ModelClient:
 
     async def _send(self, question: Question, sending: _Sending) -> Reply:
         system = question.system if self._other_server else self._wire.cacheable(question.system)
+        model = _response_model(without(question.schema, sending.absent), question.sent_schema)
+        if self._structured == "schema":
+            enforcing = self._wire.enforcing(model.model_json_schema(), system, self._arguments)
+            sending = _Sending(sending.create, sending.attempt, sending.schema, sending.absent, enforcing)
         token = _sending.set(sending)
         try:
             parsed = await self._instructor(
-                response_model=_response_model(without(question.schema, sending.absent), question.sent_schema),
+                response_model=model,
                 messages=[{"role": "system", "content": system}, {"role": "user", "content": question.user}],
                 max_retries=0,
                 **self._arguments,
@@ -116,10 +121,10 @@ class ModelClient:
 
     async def _create(self, **body: Any) -> Any:
         """Stands between instructor and the SDK, so that the stop reason is checked before any parsing."""
-        create, attempt, schema, absent = _sending.get()
+        create, attempt, schema, absent, enforcing = _sending.get()
         if self._structured == "text":
             body.pop("response_format", None)
-        response = await create(**body)
+        response = await create(**{**body, **enforcing})
         try:
             reply = self._wire.read(response)
         except (AttributeError, LookupError, TypeError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from importlib import import_module
+from inspect import signature
 from typing import Any, Literal, NamedTuple, Protocol
 
 from router.cascade.decision import Cause
@@ -48,7 +49,9 @@ class WireFormat(Protocol):
 
     package: str
     shared_fields: tuple[str, ...]
-    """Fields of the body that instructor adds to, so it must see the caller's value."""
+    """Fields of the body that the schema is added to, so `enforcing` must see the caller's value."""
+    schema_mode: str
+    """instructor's mode when the schema is enforced."""
 
     def new_client(self, **options: Any) -> Any:
         """An async SDK client, or None if it finds no credentials."""
@@ -62,6 +65,9 @@ class WireFormat(Protocol):
     def cacheable(self, system: str) -> Any:
         """The system message's content, marked for the provider's prompt cache."""
 
+    def enforcing(self, schema: dict[str, Any], system: Any, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The fields that enforce a schema. They replace instructor's, whose older releases only ask for it."""
+
     def read(self, response: Any) -> Completion:
         """Raises `AttributeError`, `LookupError` or `TypeError` on a body that is no completion."""
 
@@ -74,6 +80,7 @@ class WireFormat(Protocol):
 class OpenAIFormat:
     package = "openai"
     shared_fields: tuple[str, ...] = ()
+    schema_mode = "JSON_SCHEMA"
 
     def new_client(self, **options: Any) -> Any:
         import openai
@@ -92,6 +99,10 @@ class OpenAIFormat:
 
     def cacheable(self, system: str) -> Any:
         return system
+
+    def enforcing(self, schema: dict[str, Any], system: Any, arguments: dict[str, Any]) -> dict[str, Any]:
+        strict = {"name": "Answer", "schema": schema, "strict": True}
+        return {"response_format": {"type": "json_schema", "json_schema": strict}}
 
     def read(self, response: Any) -> Completion:
         facts = _facts(response, ["prompt_tokens"], "completion_tokens")
@@ -122,11 +133,14 @@ class OpenAIFormat:
 class AnthropicFormat:
     package = "anthropic"
     shared_fields: tuple[str, ...] = ("output_config",)
+    schema_mode = "JSON"  # In JSON_SCHEMA, an older instructor warns that it does not know the SDK.
 
     def new_client(self, **options: Any) -> Any:
         import anthropic
 
-        client = anthropic.AsyncAnthropic(**options, open_telemetry=False)
+        if "open_telemetry" in signature(anthropic.AsyncAnthropic).parameters:  # Older releases make no spans.
+            options["open_telemetry"] = False
+        client = anthropic.AsyncAnthropic(**options)
         return client if client.api_key or client.auth_token or client.credentials else None
 
     def create(self, client: Any) -> Create:
@@ -137,6 +151,13 @@ class AnthropicFormat:
 
     def cacheable(self, system: str) -> Any:
         return [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+
+    def enforcing(self, schema: dict[str, Any], system: Any, arguments: dict[str, Any]) -> dict[str, Any]:
+        import anthropic
+
+        strict = {"type": "json_schema", "schema": anthropic.transform_schema(schema)}
+        blocks = [{"type": "text", "text": system}] if isinstance(system, str) else system
+        return {"system": blocks, "output_config": {**arguments.get("output_config", {}), "format": strict}}
 
     def read(self, response: Any) -> Completion:
         read = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"]

@@ -33,7 +33,7 @@ def test_the_clients_own_retries_do_not_multiply_the_budget(gateway, server, pro
 @pytest.mark.parametrize("http", ["default", "aiohttp"])
 async def test_the_host_keeps_using_the_client_on_its_own_loop(gateway, server, provider, http):
     server.will(says('{"kind": "action"}'))
-    http_client = openai.DefaultAioHttpClient() if http == "aiohttp" else None
+    http_client = (openai if provider == "openai" else anthropic).DefaultAioHttpClient() if http == "aiohttp" else None
     async with client_at(server, provider, max_retries=0, http_client=http_client) as client:
         create = client.chat.completions.create if provider == "openai" else client.messages.create
         asking = gateway(LLM(f"{provider}/small", client=client, attempts=1))

@@ -1,12 +1,9 @@
 """A sentence encoder on ONNX Runtime, and a scorer on its vectors. Needs the `semantic` extra."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
-from pathlib import Path
 from typing import Any, Self
 
 from router.errors import ConfigError
@@ -14,9 +11,10 @@ from router.errors import ConfigError
 try:
     import numpy as np
     import onnxruntime
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import tokenizers
     from numpy.typing import NDArray
-    from tokenizers import Padding, Tokenizer, Truncation
+
+    from router.classifier.encoder_files import MODEL_FILES, TOKENIZER, EncoderSettings, Pooling, find, read_settings
 except ImportError as error:
     raise ConfigError(
         f"an encoder needs the semantic extra, and {error.name} is not installed: "
@@ -27,28 +25,27 @@ Floats = NDArray[np.float32]
 Mixture = Sequence[tuple[str, float]]
 """The texts of one message, each with its share."""
 
-_MAX_TOKENS = 256
 _BATCH = 64
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_MODEL_FILES = ("onnx/model.onnx", "model.onnx")
 _PROBE, _PROBE_SIZE = "Which model is reading this sentence?", 32
 
 
 class Encoder:
-    """Mean-pooled unit vectors from a model hub name or a folder with `tokenizer.json` and `model.onnx`."""
+    """Unit vectors from a model hub name or a folder with `tokenizer.json` and `model.onnx`."""
 
-    def __init__(self, name: str | os.PathLike[str], threads: int = 0) -> None:
-        """`threads` is how many one call may use; 0 is one for each core."""
+    def __init__(self, name: str | os.PathLike[str], threads: int = 0, settings: EncoderSettings | None = None) -> None:
+        """`threads` is how many one call may use; 0 is one for each core. `settings` are by default the model's own."""
         self.name = os.fspath(name)
-        vocabulary, model = _find(self.name, "tokenizer.json"), _find(self.name, *_MODEL_FILES)
+        self.settings = settings = settings or read_settings(self.name)
+        vocabulary, model = find(self.name, TOKENIZER), find(self.name, *MODEL_FILES)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         try:
-            tokenizer = Tokenizer.from_file(vocabulary)
-            tokenizer.truncation, tokenizer.padding = Truncation(max_length=_MAX_TOKENS), Padding()
-            self.tokenizer = tokenizer.compile()
+            self.tokenizer = _open_tokenizer(vocabulary, settings)
+            self._pad_id = (settings.pad_token and self.tokenizer.token_to_id(settings.pad_token)) or 0
             self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
             self._inputs = [entry.name for entry in self._session.get_inputs()]
+            outputs = [entry.name for entry in self._session.get_outputs()]
+            self._output = settings.output if settings.output in outputs else outputs[0]
             self._encode(["Is this a sentence encoder?"])
         except Exception as error:  # Neither library's errors have a narrower root.
             reason = f"{type(error).__name__}: {error}".partition("\n")[0][:200]
@@ -71,13 +68,49 @@ class Encoder:
         return np.asarray(vector[:: max(1, len(vector) // _PROBE_SIZE)])
 
     def _encode(self, texts: list[str]) -> Floats:
-        encoded = self.tokenizer.encode_batch(texts)
-        ids = np.array([e.ids for e in encoded], np.int64)
-        mask = np.array([e.attention_mask for e in encoded], np.int64)
-        given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        states = self._session.run(None, {name: given[name] for name in self._inputs})[0]
-        pooled = states if states.ndim == 2 else (states * mask[..., None]).sum(axis=1)
-        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
+        settings = self.settings
+        texts = [settings.prefix + text for text in texts]
+        # One at a time: a batch would start the tokenizer's threads, which a forked worker cannot use.
+        rows = [self.tokenizer.encode(text.lower() if settings.lowercase else text).ids for text in texts]
+        lengths = np.array([len(row) for row in rows])
+        kept = np.arange(lengths.max()) < lengths[:, None]
+        kept = kept[:, ::-1] if settings.padding_side == "left" else kept
+        ids, mask = np.full(kept.shape, self._pad_id, np.int64), kept.astype(np.int64)
+        ids[kept] = np.concatenate(rows)
+        given = {
+            "input_ids": ids,
+            "attention_mask": mask,
+            "token_type_ids": np.zeros_like(ids),
+            "position_ids": (mask.cumsum(axis=1) - 1) * mask,
+        }
+        vectors = self._session.run([self._output], {name: given[name] for name in self._inputs})[0]
+        if vectors.ndim == 3:
+            vectors = np.hstack([_pool(vectors, mask, mode) for mode in settings.pooling])
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
+
+
+def _open_tokenizer(file: str, settings: EncoderSettings) -> Any:
+    """A tokenizer that truncates and does not pad. Version 1 of the library changed how that is set."""
+    library: Any = tokenizers
+    tokenizer = library.Tokenizer.from_file(file)
+    truncation = {"max_length": settings.max_tokens, "direction": settings.truncation_side}
+    if hasattr(tokenizer, "compile"):
+        tokenizer.truncation, tokenizer.padding = library.Truncation(**truncation), None
+        return tokenizer.compile()
+    tokenizer.enable_truncation(**truncation)
+    tokenizer.no_padding()
+    return tokenizer
+
+
+def _pool(states: Floats, mask: NDArray[np.int64], mode: Pooling) -> Any:
+    """One vector for each text, from those of its tokens."""
+    if mode == "max":
+        return np.where(mask[..., None], states, -np.inf).max(axis=1)
+    place = mask.cumsum(axis=1) * mask
+    if mode in ("cls", "lasttoken"):
+        return states[np.arange(len(states)), (mask if mode == "cls" else place).argmax(axis=1)]
+    weights = (place if mode == "weightedmean" else mask)[..., None]
+    return (states * weights).sum(axis=1) / weights.sum(axis=1) ** (0.5 if mode == "mean_sqrt_len_tokens" else 1)
 
 
 def nearness(vectors: Floats, landmarks: Floats, sharpness: float) -> Floats:
@@ -102,7 +135,8 @@ class EmbeddingScorer:
 
     def pack(self) -> tuple[dict[str, Any], bytes]:
         probe = [round(value, 4) for value in self.encoder.probe().tolist()]
-        header = {"shape": self.landmarks.shape, "sharpness": self.sharpness, "probe": probe}
+        settings = self.encoder.settings.model_dump(mode="json")
+        header = {"shape": self.landmarks.shape, "sharpness": self.sharpness, "probe": probe, "settings": settings}
         return header, self.landmarks.astype("<f2").tobytes() + self.weights.astype("<f4").tobytes()
 
     @classmethod
@@ -110,7 +144,8 @@ class EmbeddingScorer:
         rows, size = header["shape"]
         landmarks = np.frombuffer(body, "<f2", rows * size).reshape(rows, size).astype(np.float32)
         weights = np.frombuffer(body, "<f4", offset=2 * rows * size).reshape(rows, classes).astype(np.float32)
-        encoder, then = shared_encoder(name), np.array(header["probe"])
+        settings = EncoderSettings.model_validate(header.get("settings", {}))
+        encoder, then = shared_encoder(name, settings), np.array(header["probe"])
         now = encoder.probe()
         # A quantised copy of the same model is near enough.
         if now.shape != then.shape or np.linalg.norm(now - then) > 0.3 * np.linalg.norm(then):
@@ -118,29 +153,12 @@ class EmbeddingScorer:
         return cls(encoder, landmarks, weights, float(header["sharpness"]))
 
 
+def configured_encoder(name: str, prefix: str | None) -> Encoder:
+    """The shared encoder with the model's own settings, and this prefix if one is given."""
+    return shared_encoder(name, read_settings(name, prefix))
+
+
 @lru_cache(maxsize=4)
-def shared_encoder(name: str) -> Encoder:
-    """One copy of a model for all that name it. With no threads of its own, it works after a fork."""
-    return Encoder(name, threads=1)
-
-
-def _find(name: str, *files: str) -> str:
-    if Path(name).is_dir():
-        for file in files:
-            if (Path(name) / file).is_file():
-                return str(Path(name) / file)
-        raise ConfigError(f"the encoder's folder {name!r} has no {' or '.join(files)}")
-    if not _HUB_NAME.fullmatch(name):
-        raise ConfigError(f"the encoder {name!r} is neither a folder nor a model hub name such as owner/model")
-    reason = ""
-    # A model that was downloaded once opens with no request, and does not change under a fitted taxonomy.
-    for fetch, file in product((try_to_load_from_cache, hf_hub_download), files):
-        try:
-            if isinstance(path := fetch(name, file), str):
-                return path
-        except Exception as error:  # The hub client raises its HTTP library's errors too.
-            reason = type(error).__name__
-    raise ConfigError(
-        f"cannot get {files[0]} of the encoder {name!r} ({reason}); check the name and the network, "
-        "and that the model has an ONNX export"
-    )
+def shared_encoder(name: str, settings: EncoderSettings) -> Encoder:
+    """One copy of a model for all that use it alike. With no threads of its own, it works after a fork."""
+    return Encoder(name, threads=1, settings=settings)

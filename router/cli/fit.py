@@ -21,6 +21,7 @@ Outside = Annotated[
     Path | None, typer.Option("--out-of-scope", metavar="FILE", help="Texts that belong to no label, one a row.")
 ]
 Encoder = Annotated[str | None, typer.Option(metavar="NAME", help="A sentence encoder: a model hub name, or a folder.")]
+QueryPrefix = Annotated[str | None, typer.Option(metavar="TEXT", help="What the encoder reads before every text.")]
 Precision = Annotated[float, typer.Option(metavar="SHARE", help="How many of the sure answers must be right.")]
 Threshold = Annotated[float | None, typer.Option(metavar="CONFIDENCE", help="Set the gate yourself instead.")]
 Prefixes = Annotated[list[str] | None, typer.Option("--prefix", metavar="TEXT", help="A host prefix to ignore.")]
@@ -33,6 +34,7 @@ def fit(
     out: Out,
     out_of_scope: Outside = None,
     encoder: Encoder = None,
+    query_prefix: QueryPrefix = None,
     precision: Precision = 0.95,
     threshold: Threshold = None,
     prefixes: Prefixes = None,
@@ -48,6 +50,7 @@ def fit(
             file,
             out_of_scope=outside,
             encoder=encoder,
+            query_prefix=query_prefix,
             precision=precision,
             threshold=threshold,
             prefixes=prefixes or (),

@@ -71,6 +71,7 @@ class FitOptions(Frozen):
     precision: Annotated[StrictFloat, Field(gt=0, lt=1), must_be("a number between 0 and 1, such as 0.95")]
     threshold: Annotated[StrictFloat | None, Field(ge=0, le=1), must_be("a number from 0 to 1")]
     prefixes: Annotated[tuple[StrictStr, ...], must_be("strings")]
+    query_prefix: Annotated[StrictStr | None, must_be('a string, such as "query: "')] = None
 
     @field_validator("encoder", mode="before")
     @classmethod

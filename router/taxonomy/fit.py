@@ -27,7 +27,7 @@ from router.taxonomy.storage import LEXICON, LEXICON_FORMAT
 from router.text.clean import clean
 
 if TYPE_CHECKING:
-    from router.classifier.encoder import EmbeddingScorer
+    from router.classifier.encoder import EmbeddingScorer, Encoder
 
 Mask = NDArray[np.bool_]
 
@@ -63,7 +63,7 @@ def fit(definition: Definition, options: FitOptions, on_progress: Callable[[int,
     advance()
     # Sums differ in their last digits with the number of threads.
     with threadpool_limits(1):
-        trainer = _Trainer(samples, len(definition.labels) + 1, options.encoder, advance)
+        trainer = _Trainer(samples, len(definition.labels) + 1, options, advance)
         advance()
         held_out: list[tuple[Sample, Floats]] = []
         for fold in folds:
@@ -114,13 +114,18 @@ def _folds(samples: Sequence[Sample]) -> Iterator[Mask]:
 class _Trainer:
     """Two linear classifiers whose logits add up: one on words, and one on the lexicon's or an encoder's vectors."""
 
-    def __init__(self, samples: Sequence[Sample], classes: int, encoder: str | None, advance: Callable[[], None]):
+    def __init__(self, samples: Sequence[Sample], classes: int, options: FitOptions, advance: Callable[[], None]):
         self.samples, self.classes = samples, classes
         self.targets = np.array([sample.target for sample in samples])
         self.weights = np.array([sample.weight for sample in samples], np.float32)
         background, in_scope = np.array([s.origin == "background" for s in samples]), self.targets < classes - 1
         self.words = _WordMatrix(samples)
-        self.kernel = _KernelMatrix(encoder, samples, background, advance) if encoder else None
+        self.kernel = None
+        if options.encoder:
+            from router.classifier.encoder import configured_encoder
+
+            encoder = configured_encoder(options.encoder, options.query_prefix)
+            self.kernel = _KernelMatrix(encoder, samples, background, advance)
         self.usable = np.ones(len(samples), bool)
         overlap = (self.words.values[in_scope] @ self.words.values[background].T).toarray()
         self.usable[background] = overlap.max(axis=0, initial=0) < _TOO_CLOSE_IN_WORDS
@@ -196,10 +201,10 @@ class _WordMatrix:
 class _KernelMatrix:
     """Coordinates in which a dot product is the nearness of two samples, exactly so if all are landmarks."""
 
-    def __init__(self, encoder: str, samples: Sequence[Sample], background: Mask, advance: Callable[[], None]) -> None:
-        from router.classifier.encoder import nearness, shared_encoder
+    def __init__(self, encoder: "Encoder", samples: Sequence[Sample], background: Mask, advance: Callable[[], None]):
+        from router.classifier.encoder import nearness
 
-        self.encoder, batches = shared_encoder(encoder), []
+        self.encoder, batches = encoder, []
         for start in range(0, len(samples), _SAMPLES_A_STEP):
             batch = samples[start : start + _SAMPLES_A_STEP]
             batches.append(self.encoder.encode_mixtures([mixture(sample.read) for sample in batch]))

@@ -12,7 +12,7 @@ from router.taxonomy.definition import Definition, FitOptions
 from router.taxonomy.model import GAINS, ChoiceCalibration, Fitted, Index, Scorer
 from router.taxonomy.report import Report
 
-FORMAT, VERSION = "router-taxonomy", 1
+FORMAT, VERSION = "router-taxonomy", 2
 
 LEXICON = Path(__file__).with_name("lexicon.gz")
 """Small vectors of English words, so that "parcel" counts for a label whose examples say "package"."""
@@ -43,7 +43,7 @@ def pack(fitted: Fitted) -> tuple[dict[str, Any], bytes]:
     embeddings, vectors = scorer.embeddings.pack() if scorer.embeddings else (None, b"")
     header = {
         "definition": vars(fitted.definition),
-        "options": fitted.options.model_dump(),
+        "options": fitted.options.model_dump(exclude_defaults=True),
         "certainty": asdict(fitted.calibration),
         "report": fitted.report.model_dump(mode="json"),
         "rows": scorer.rows,

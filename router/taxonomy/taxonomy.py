@@ -40,6 +40,7 @@ class Taxonomy:
         patterns: Mapping[str, Pattern | Iterable[Pattern]] | None = None,
         out_of_scope: Iterable[str] | None = None,
         encoder: Location | None = None,
+        query_prefix: str | None = None,
         precision: float = CHOICE.precision,
         threshold: float | None = None,
         prefixes: Iterable[str] = (),
@@ -53,13 +54,18 @@ class Taxonomy:
             patterns: One or more regular expressions for a label. A match settles a message, ignoring case.
             out_of_scope: Texts that belong to no label.
             encoder: A sentence encoder's model hub name or folder. Without one, only words are read.
+            query_prefix: What the encoder reads before every example and message, such as E5's `"query: "`.
             precision: The gate is set where the lower bound on held-out precision reaches this.
             threshold: The confidence that passes the gate, in place of the fitted one.
             prefixes: The router's own `prefixes`, if the examples carry them.
             on_progress: A function that gets the steps done and their total.
         """
         prefixes = several(prefixes, "prefixes")
-        options = FitOptions.checked(encoder=encoder, precision=precision, threshold=threshold, prefixes=prefixes)
+        options = FitOptions.checked(
+            encoder=encoder, query_prefix=query_prefix, precision=precision, threshold=threshold, prefixes=prefixes
+        )
+        if query_prefix is not None and encoder is None:
+            raise ConfigError("query_prefix is read by an encoder, so name one too")
         if on_progress is not None and not callable(on_progress):
             raise ConfigError(f"on_progress must be a function, not {type(on_progress).__name__}")
         if isinstance(examples, str | os.PathLike):
@@ -95,7 +101,8 @@ class Taxonomy:
         Args:
             path: Where to write it.
         """
-        storage.write(_path(path), FORMAT, VERSION, *pack(self._fitted))
+        # Version 2 adds only the encoder's settings, so a file without them stays open to older releases.
+        storage.write(_path(path), FORMAT, VERSION if self.encoder else 1, *pack(self._fitted))
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from router.classifier import storage
 from router.classifier.encoder import Encoder
+from router.classifier.encoder_files import EncoderSettings
 from router.classifier.fit import Matrix
 from router.taxonomy.storage import LEXICON, LEXICON_FORMAT
 
@@ -27,7 +28,7 @@ _LEXICON_STEP = 0.6 / _LEXICON_DIMENSIONS**0.5
 
 @cache
 def _encoder() -> Encoder:
-    return Encoder(ENCODER)
+    return Encoder(ENCODER, settings=EncoderSettings())
 
 
 def word_vectors(corpus_words: Iterable[str], dimensions: int = 192) -> tuple[list[str], Matrix]:

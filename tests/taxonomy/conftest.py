@@ -16,7 +16,7 @@ def shop():
 
 @pytest.fixture(scope="session")
 def encoder():
-    if not isinstance(try_to_load_from_cache(ENCODER, "onnx/model.onnx"), str):
+    if not all(isinstance(try_to_load_from_cache(ENCODER, file), str) for file in ("onnx/model.onnx", "config.json")):
         assert os.environ.get("CI") != "true", f"{ENCODER} is not in the hub's cache"
         pytest.skip(f"{ENCODER} is not in the hub's cache, and tests may not download it")
     return ENCODER

@@ -70,7 +70,7 @@ def rewritten(change, cut=0):
         (lambda content: b"", "is damaged"),
         (lambda content: pickle.dumps({}), "is not a router-taxonomy file"),
         (lambda content: b"refund:\n  - money back\n", "router fit"),
-        (rewritten(lambda header: header.update(version=2)), "version 2, newer than"),
+        (rewritten(lambda header: header.update(version=3)), "version 3, newer than"),
         (rewritten(lambda header: header.update(format="router-weights")), "is a router-weights file"),
         (rewritten(lambda header: header.pop("certainty")), "is damaged"),
         (rewritten(lambda header: header["certainty"].update(ceiling=7)), "is damaged"),

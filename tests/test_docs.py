@@ -1,8 +1,5 @@
 """Every Python example in the docs runs, and every link between the pages leads somewhere."""
 
-import ast
-import asyncio
-import inspect
 import os
 import re
 import sys
@@ -12,14 +9,18 @@ from pathlib import Path
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
+from tests.support.docs import run_block
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("*/README.md")), *sorted(ROOT.glob("docs/*.md"))]
 PAGES = [page for page in PAGES if not page.parent.name.startswith(".")]
 BLOCK = re.compile(r"^(<!-- needs: encoder -->\n)?```python\n(.*?)^```", re.M | re.S)
+# tests/hosts runs the integrations, in an environment that has the frameworks.
+RUN_HERE = [page for page in PAGES if BLOCK.search(page.read_text()) and page.name != "integrations.md"]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", RUN_HERE, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("OPENAI_API_KEY", "dummy")
@@ -31,9 +32,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         if needs_encoder and not try_to_load_from_cache("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"):
             assert os.environ.get("CI") != "true", "the encoder is not in the hub's cache"
             pytest.skip("the encoder is not in the hub's cache")
-        result = eval(compile(source, page.name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), vars(module))
-        if inspect.iscoroutine(result):
-            asyncio.run(result)
+        run_block(source, page, module)
 
 
 @each_page

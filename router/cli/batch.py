@@ -62,7 +62,7 @@ def batch(
     flags.reads_stdin(arguments, rows=file)
     refuse_overwriting(out, [file, taxonomy, *(value for value in arguments.values() if isinstance(value, Path))])
     name = _named_call(call, taxonomy) or "route"
-    form = format_for(out, name)
+    form = format_for(out, name, resume=resume)
     shared = flags.read_arguments(arguments, name)
     own_labels = flags.load_taxonomy(taxonomy) if taxonomy else None
     digest = partial(digest_of, taxonomy_hash=sha256(taxonomy.read_bytes()).hexdigest() if taxonomy else "")

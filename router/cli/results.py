@@ -4,8 +4,9 @@ import codecs
 import csv
 import io
 import json
+import os
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -13,13 +14,16 @@ from typing import Any, BinaryIO, NamedTuple
 from router.cli.jobs import Job
 from router.cli.terminal import escape_controls, escape_json_controls
 from router.errors import InputError
+from router.output.label_set import OUTPUT
+from router.turn.decision import TURN
 
 VERSION = 1
 
 _VERDICT = ("confidence", "confident", "ambiguous", "needs_confirmation", "source", "degraded", "reasoning")
-_TURN = ("kind", "action_type", "reposted", "handling")
+_TURN = (*TURN.labels, "handling")
 _OUTPUT = (
-    *("intent", "shape", "content_mode", "complexity", "item_count", "time_horizon_days"),
+    # The intent has led since the first release.
+    *dict.fromkeys(("intent", *OUTPUT.labels, *OUTPUT.numbers)),
     *("custom_properties", "title", "scheduler", "groups"),
 )
 _COLUMNS = {
@@ -32,6 +36,7 @@ _COLUMNS = {
         "needs_confirmation",
     ),
 }
+_FIRST, _LAST = ("line", "id", "text"), ("tag", "error", "digest")
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 # The most that a spreadsheet's cell holds, less room for a guard and an ellipsis.
@@ -88,12 +93,21 @@ class JsonLines:
 
 @dataclass(frozen=True)
 class Table:
-    call: str
+    fields: tuple[str, ...]
+    """The columns that hold the decision."""
     delimiter: str
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return ("line", "id", "text", *_COLUMNS[self.call], "tag", "error", "digest")
+        return (*_FIRST, *self.fields, *_LAST)
+
+    def as_begun(self, out: Path) -> "Table":
+        """This table with only the columns that `out` has, since an earlier release had fewer labels."""
+        with out.open("rb") as file:
+            header = file.readline(len(self.header))
+        names = header.decode(errors="replace").split(self.delimiter)
+        begun = replace(self, fields=tuple(name for name in self.fields if name in names))
+        return begun if begun.header == header else self
 
     @property
     def header(self) -> bytes:
@@ -107,14 +121,16 @@ class Table:
             values["error"] = str(result)
         else:
             decision = result.model_dump(mode="json")
-            values |= {column: _field(decision, column) for column in _COLUMNS[self.call]}
+            values |= {column: _field(decision, column) for column in self.fields}
         row = io.StringIO()
         csv.writer(row, delimiter=self.delimiter).writerow(_cell(values.get(column)) for column in self.columns)
         return row.getvalue().encode()
 
     def written(self, file: BinaryIO) -> Iterator[Written]:
         first = file.readline(len(self.header))
-        if not self.header.startswith(first):
+        opening = codecs.BOM_UTF8 + self.delimiter.join(_FIRST).encode()
+        half_written = b"\n" not in first and not file.read(1) and opening.startswith(first[: len(opening)])
+        if first != self.header and not half_written:
             raise _foreign(file, "its header is not the one that this command writes")
         end, record = len(first), b""
         for line in file:
@@ -133,11 +149,14 @@ class Table:
             yield found
 
 
-def format_for(out: Path | None, call: str) -> JsonLines | Table:
+def format_for(out: Path | None, call: str, *, resume: bool) -> JsonLines | Table:
     suffix = out.suffix.lower() if out else ""
     if suffix in (".xlsx", ".xls", ".ods", ".parquet", ".gz"):
         raise InputError(f"cannot write {suffix} files: give --out a name that ends in .jsonl, .csv or .tsv")
-    return Table(call, _DELIMITERS[suffix]) if suffix in _DELIMITERS else JsonLines()
+    if suffix not in _DELIMITERS:
+        return JsonLines()
+    table = Table(_COLUMNS[call], _DELIMITERS[suffix])
+    return table.as_begun(out) if resume and out and os.access(out, os.R_OK) else table
 
 
 def skip_done(out: Path, form: JsonLines | Table, jobs: Iterator[Job], digest: Callable[[Job], str]) -> Done:

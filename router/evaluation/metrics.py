@@ -22,6 +22,7 @@ from router.evaluation.report import (
     Group,
     LabelScore,
     Miss,
+    Rate,
     RuleScore,
     Score,
     Settling,
@@ -31,6 +32,8 @@ from router.evaluation.report import (
 from router.evaluation.rows import INVALID, LabelledRow, scored_labels
 from router.files.rows import field_name
 from router.text.content import as_text, encodable
+from router.turn.decision import Turn
+from router.turn.labels import Handling, Kind
 
 _BINS = 10
 _LONGEST_TEXT = 500
@@ -128,6 +131,13 @@ def settling(local: Sequence[Outcome], threshold: float | None) -> Settling:
     scored = [outcome for outcome in local if outcome.right is not None]
     precision = score(outcome.right for outcome in scored if outcome.decision.confident)
     return Settling(threshold=threshold, share=precision.rows / (len(scored) or 1), precision=precision)
+
+
+def mishandled(outcomes: Sequence[Outcome], handling: Handling, *deserving: Kind) -> Rate | None:
+    """How many turns get this handling, of those that cannot be of a kind that deserves it."""
+    turns = [(each.decision, each.row.expect.get("kind")) for each in outcomes if isinstance(each.decision, Turn)]
+    wrong = [turn.handling is handling for turn, kinds in turns if kinds and set(deserving).isdisjoint(kinds)]
+    return Rate(errors=sum(wrong), rows=len(wrong)) if turns else None
 
 
 def offered(outcomes: Sequence[Outcome]) -> Score:

@@ -190,7 +190,7 @@ def _precision_curve(part: SetReport) -> str:
             plot.line("gate", [(x, plot.low), (x, y)]),
             plot.dot("gate", x, y, 5, _tip("The gate", gate)),
             f'<text class="gate" x="{plot.x(x) + side}" y="{_BOTTOM - 8}" text-anchor="{anchor}">'
-            f"gate {threshold_of(gate)}</text>",
+            f"{wording.gate_of(part)}</text>",
         ]
     return plot.svg("Precision against the share settled", "Share settled locally", "Precision", marks)
 

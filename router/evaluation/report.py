@@ -22,6 +22,18 @@ class Score(Frozen):
         return self.right / self.rows if self.rows else None
 
 
+class Rate(Frozen):
+    """So many errors of one kind, out of the rows that could have it."""
+
+    errors: int
+    rows: int
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def share(self) -> float | None:
+        return self.errors / self.rows if self.rows else None
+
+
 class LabelScore(Frozen):
     accuracy: Score
     calibration_error: float | None
@@ -144,6 +156,12 @@ class SetReport(Frozen):
     baseline: Baseline | None
     groups: tuple[Group, ...] | None
     misses: tuple[Miss, ...] | None
+    action_threshold: float | None = None
+    """For turns, the gate of those that start work. A point of `curve` puts both gates at its threshold."""
+    unwanted_work: Rate | None = None
+    """For turns, the messages that cannot be an action and are handled as `work`."""
+    canned_replies: Rate | None = None
+    """For turns, the messages that can only be a question or an action and are handled as `reply`."""
 
 
 class Problem(Frozen):

@@ -16,6 +16,7 @@ from router.files.rows import field_name
 from router.files.text import FilePath, name_of
 from router.taxonomy.taxonomy import Taxonomy
 from router.text.content import encodable
+from router.turn.labels import Handling, Kind
 
 _ROW_TEXT = ("text", "history", "messages", "page", "previous")
 _PROBLEMS_QUOTED = 3
@@ -155,4 +156,7 @@ def _set_report(
         baseline=metrics.baseline(final, baseline) if baseline else None,
         groups=metrics.groups(final, local, by) if by else None,
         misses=metrics.misses(final) if misses else None,
+        action_threshold=tiers.action_threshold,
+        unwanted_work=metrics.mishandled(final, Handling.WORK, Kind.ACTION),
+        canned_replies=metrics.mishandled(final, Handling.REPLY, Kind.GREETING, Kind.STATUS),
     )

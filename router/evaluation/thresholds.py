@@ -20,6 +20,7 @@ from router.evaluation.metrics import Outcome
 from router.evaluation.report import Score, Settling, Target
 from router.evaluation.rows import LabelledRow
 from router.taxonomy.taxonomy import Taxonomy, taxonomy_label_set, taxonomy_rules, taxonomy_threshold, with_threshold
+from router.turn.decision import TURN
 
 # Thresholds have four decimals, as confidences do, so one that is printed can be typed back in.
 _STEPS = 10_000
@@ -34,22 +35,27 @@ class LocalTiers:
         threshold: The router's or the taxonomy's own.
         rules: Every rule that can be among a decision's evidence.
         setup: Gives the engine and the further arguments that decide at a threshold, or for None at their own.
+        action_threshold: The router's own for a turn that starts work. Any other threshold stands for both.
     """
 
     label_set: LabelSet
     threshold: float | None
     rules: Sequence[Rule]
     setup: Callable[[float | None], tuple[Engine, dict[str, Any]]]
+    action_threshold: float | None = None
 
     @classmethod
     def built_in(cls, engine: Engine, label_set: LabelSet) -> Self:
+        names = ("turn", "action") if label_set is TURN else (label_set.name,)
+
         @cache
         def setup(threshold: float | None) -> tuple[Engine, dict[str, Any]]:
-            change = {} if threshold is None else {label_set.name: threshold}
+            change = {} if threshold is None else dict.fromkeys(names, threshold)
             return engine.local(gate=replace(engine.gate, **change)), {}
 
         cues = [cue for table in label_set.cues for cue in table.cues]
-        return cls(label_set, getattr(engine.gate, label_set.name), [*cues, *engine.options.rules], setup)
+        action = engine.gate.action if label_set is TURN else None
+        return cls(label_set, getattr(engine.gate, label_set.name), [*cues, *engine.options.rules], setup, action)
 
     @classmethod
     def of_taxonomy(cls, engine: Engine, taxonomy: Taxonomy) -> Self:

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from router.evaluation.report import Comparison, Escalation, Miss, Report, Score, SetReport, Settling, spelt
 
 TITLES = {"turn": "Turns", "output": "Outputs", "choice": "Choices"}
-_SETTINGS = {"turn": "ROUTER_GATE_TURN=", "output": "ROUTER_GATE_OUTPUT=", "choice": "router fit --threshold "}
+_SETTINGS = {
+    "turn": "ROUTER_GATE_TURN={0} ROUTER_GATE_ACTION={0}",
+    "output": "ROUTER_GATE_OUTPUT={0}",
+    "choice": "router fit --threshold {0}",
+}
 # Beyond this many values a matrix is unreadable, and its largest cells say more.
 _LARGEST_MATRIX = 16
 _CONFUSIONS = 15
@@ -48,6 +52,11 @@ def threshold_of(point: Settling) -> str:
     return "(none)" if point.threshold is None else f"{point.threshold:g}"
 
 
+def gate_of(part: SetReport) -> str:
+    action = "" if part.action_threshold is None else f", {part.action_threshold:g} for an action"
+    return f"gate {threshold_of(part.settled)}{action}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -61,12 +70,21 @@ def headlines(part: SetReport) -> list[tuple[str, str, str]]:
     if not part.accuracy.rows:
         return []
     settled = part.settled
+    costliest = (
+        ("Unwanted work", part.unwanted_work, "no-work messages start work"),
+        ("Canned replies", part.canned_replies, "requests get a canned reply"),
+    )
     return [
         ("Accuracy", percent(part.accuracy.share), f"{fraction(part.accuracy)} on {main_name(part)}"),
+        *(
+            (name, percent(rate.share), f"{rate.errors:,}/{rate.rows:,} {what}")
+            for name, rate, what in costliest
+            if rate
+        ),
         (
             "Settled locally",
             percent(settled.share),
-            f"{counted(settled.precision.rows, 'row')} at gate {threshold_of(settled)}",
+            f"{counted(settled.precision.rows, 'row')} at {gate_of(part)}",
         ),
         ("Precision", percent(settled.precision.share), f"{fraction(settled.precision)} of those settled"),
         ("Calibration error", decimal(part.calibration.error), "of the local confidence"),
@@ -84,7 +102,8 @@ def advice(name: str, part: SetReport) -> list[str]:
 
     def promise(point: Settling) -> str:
         share, precision = percent(point.share), percent(point.precision.share)
-        return f"{_SETTINGS[name]}{threshold_of(point)} settles {share} at {precision} ({fraction(point.precision)})."
+        setting = _SETTINGS[name].format(threshold_of(point))
+        return f"{setting} settles {share} at {precision} ({fraction(point.precision)})."
 
     assured = promise(target.assured) if target.assured else "no threshold, on these rows."
     return [

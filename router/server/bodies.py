@@ -1,7 +1,7 @@
 """The types of the request and reply bodies, from which FastAPI checks requests and generates the OpenAPI schema."""
 
 from functools import cache
-from typing import Annotated, Any, Literal, Required, get_type_hints
+from typing import Annotated, Any, Literal, NotRequired, Required, get_type_hints
 
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, with_config
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
@@ -10,7 +10,7 @@ from router.arguments import ARGUMENTS, argument_schemas
 from router.files.cells import without_null
 from router.output.catalog import Intent, Shape
 from router.text.content import CONTENT_SCHEMA
-from router.turn.labels import ActionType, Kind
+from router.turn.labels import ActionType, Kind, Stance
 
 MAX_DEADLINE_SECONDS = 300
 """Shutdown waits for the calls in flight, so a client cannot make one last for ever."""
@@ -100,6 +100,7 @@ class _ProposalData(TypedDict):
 
 class TurnProposal(_TurnReading, _ProposalData):
     subject: Literal["turn"]
+    stance: NotRequired[Stance]
     alternatives: list[TurnOption]
 
 

@@ -75,7 +75,8 @@ def api_routes(engine: Engine, taxonomy: Taxonomy | None, *, needs_token: bool) 
             return Json(await call.run())
 
         # Load the weights and build the validators now, so that the first client does not wait for them.
-        prepare(name, {"text": "Write a list", "escalate": "never"}, watched=False).start()
+        for text, history in (("Write a list", None), ("yes, later", [("assistant", "Shall I write a list?")])):
+            prepare(name, {"text": text, "history": history, "escalate": "never"}, watched=False).start()
 
     for name, (summary, decision) in _CALLS.items():
         if name != "choose" or taxonomy is not None:

@@ -115,7 +115,11 @@ def _newest_first(entries: Sequence[Any], name: str) -> Iterator[tuple[int, Spea
 
 
 def _read(entry: object) -> tuple[Speaker, str]:
-    if isinstance(entry, list | tuple) and len(entry) == 2:
+    # Nearly every entry is of this form, and reading it in full would cost as much as the rest of the call.
+    if type(entry) is dict and type(words := entry.get("content")) is str and words.strip():
+        if entry.get("role") in ("user", "assistant"):
+            return "person" if entry["role"] == "user" else "assistant", words
+    elif isinstance(entry, list | tuple) and len(entry) == 2:
         entry = {"role": entry[0], "content": entry[1]}
     role = field_of(entry, "role")
     if role is None:
@@ -195,7 +199,7 @@ def _joined(pieces: Sequence[str], between: str) -> str:
 
 
 def _own_words(text: str, prefixes: Sequence[str]) -> str:
-    return "\n".join(text[start:end] for start, end in own_spans(text, prefixes)).strip()
+    return "\n".join([text[start:end] for start, end in own_spans(text, prefixes)]).strip()
 
 
 def _ends(text: str, longest: int) -> str:

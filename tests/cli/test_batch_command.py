@@ -43,6 +43,36 @@ def test_each_row_gets_its_route_with_its_line_and_id():
     assert "4 rows of in.jsonl" in result.stderr
 
 
+def test_a_row_may_be_messages_and_its_own_text_outranks_them():
+    messages = [{"role": "assistant", "content": "Shall I fix it?"}, {"role": "user", "content": "yes"}]
+    rows = [{"messages": messages}, {"messages": messages, "text": "hello"}, {"messages": messages, "history": []}]
+    run("batch", "-", "--call", "triage", "--out", "out.csv", stdin="\n".join(map(json.dumps, rows)))
+    found = [(row["text"], row["handling"], row["stance"], "not both" in row["error"]) for row in table()]
+    assert found == [("yes", "work", "accept", False), ("hello", "reply", "", False), ("", "", "", True)]
+
+
+def test_a_table_has_a_column_for_the_scope_and_for_a_revision():
+    messages = [{"role": "user", "content": text} for text in ("Write 10 blogs on AI safety", "make it 20")]
+    rows = [{"messages": messages}, {"text": "why is this function slow?"}]
+    run("batch", "-", "--out", "out.csv", stdin="\n".join(map(json.dumps, rows)))
+    assert [(row["output.in_scope"], row["output.revises"]) for row in table()] == [
+        ("true", "true"),
+        ("false", "false"),
+    ]
+
+
+@pytest.mark.parametrize("kept", [100, -30, None])
+def test_a_table_of_the_first_release_resumes(kept):
+    released = (Path(__file__).parents[1] / "stored" / "batch-1.csv").read_bytes()
+    Path("out.csv").write_bytes(released[:kept])
+    assert run("batch", write_rows(), "--out", "out.csv", "--resume").exit_code == 0
+    assert [(row["id"], row["turn.handling"]) for row in table()] == [
+        (f"r{n}", handling) for n, handling in enumerate(["reply", "work", "work", "answer"])
+    ]
+    # Only a table that was cut in its header starts again, with today's columns.
+    assert ("turn.stance" in table()[0]) == (kept == 100)
+
+
 def test_a_rows_cells_outrank_the_flags_and_extra_columns_are_ignored():
     content = "Prompt;Shape;Content Mode;Owner\r\ntop 5 films;Routine;FALSE;x\r\ntop 5 films;;;y\r\n"
     flags = ["--column", "prompt", "--call", "classify", "--shape", "calendar", "--content-mode", "true"]

@@ -166,6 +166,39 @@ def sample(request):
     return [row | page for row in held_out(f"{request.param.split()[0]}.jsonl", 60)]
 
 
+async def test_the_curve_moves_an_action_gate_that_the_caller_set(write):
+    rows = write(held_out("turns.jsonl", 40))
+    usual, strict = [(await evaluate(Router(gate=gate), rows)).sets["turn"] for gate in (Gate(), Gate(action=1))]
+    assert (usual.action_threshold, strict.action_threshold) == (Gate().action, 1)
+    assert strict.settled.share < usual.settled.share
+    assert strict.curve == usual.curve
+
+
+def test_the_two_costliest_errors_are_in_every_output(write, run, tmp_path):
+    kinds = {
+        "add a login button": ["question", "greeting|status", "action", "question|action"],
+        "hello": ["question|action", "greeting|action", "greeting"],
+    }
+    rows = [{"text": text, "kind": kind} for text, each in kinds.items() for kind in each]
+    file = write([*rows, {"text": "hello", "reposted": False}, {"text": "Write an essay", "shape": "document"}])
+    sets = json.loads(run(file, "--json").stdout)["sets"]
+    assert sets["turn"]["unwanted_work"] == {"errors": 2, "rows": 3, "share": 2 / 3}
+    assert sets["turn"]["canned_replies"] == {"errors": 1, "rows": 4, "share": 0.25}
+    assert sets["output"]["unwanted_work"] is sets["output"]["action_threshold"] is None
+    for shown in (run(file, "--html", "r.html", ROUTER_GATE_ACTION="0.5").stdout, (tmp_path / "r.html").read_text()):
+        for words in ("2/3 no-work messages start work", "1/4 requests get a canned reply", "0.5 for an action"):
+            assert words in shown
+
+
+async def test_a_row_may_be_messages(write):
+    messages = [{"role": "model", "parts": [{"text": "Shall I fix it?"}]}, {"role": "user", "parts": [{"text": "yes"}]}]
+    report = await evaluate(
+        Router(), write([{"messages": each, "kind": "action"} for each in (messages, messages[:1])])
+    )
+    assert counts(report.sets["turn"].accuracy) == (1, 1)
+    assert [(bad.line, "must end with the person's" in bad.reason) for bad in report.bad_rows] == [(2, True)]
+
+
 async def test_every_point_of_the_curve_is_what_that_gate_gives(sample, write):
     (part,) = (await evaluate(Router(), write(sample))).sets.values()
     assert len(part.curve) > 5

@@ -12,9 +12,11 @@ def chat(tmp_path):
     # With no gate the best guess stands, so only the switch makes the host ask.
     (tmp_path / ".env").write_text("ROUTER_GATE_TURN=0\n")
 
-    def run(lines, *flags):
-        command = [sys.executable, HOST, *flags]
-        done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True, cwd=tmp_path, check=True)
+    def run(lines, *flags, seconds=0):
+        command = [sys.executable, HOST, f"--work-seconds={seconds}", *flags]
+        done = subprocess.run(
+            command, input="\n".join(lines), capture_output=True, text=True, cwd=tmp_path, check=True, timeout=120
+        )
         return done.stdout
 
     return run
@@ -25,8 +27,9 @@ def test_each_handling_has_its_own_path(chat):
     assert said.replace("> ", "").splitlines() == [
         "Ready when you are.",
         "[one short model call, with no tools]",
-        "[one model call over the 4 messages so far, reading no file again]",
-        "[the full tool loop: make_change]",
+        "[one model call over the 5 messages so far, reading no file again]",
+        "I'm working on it. [the full tool loop: make_change]",
+        "Finished.",
     ]
 
 
@@ -40,3 +43,22 @@ def test_nothing_is_changed_without_a_yes(chat):
     said = chat(["add a login button", "", "maybe", "9", "1"], "--always-ask")
     assert said.count("Which?") == 4
     assert "the full tool loop" not in said
+
+
+def test_a_stop_cancels_running_and_waiting_work_and_a_question_does_not(chat):
+    said = chat(["add a login button", "fix the footer", "what is a closure?", "stop", "stop"], seconds=600)
+    assert said.replace("> ", "").splitlines()[2:] == [
+        "[one short model call, with no tools]",
+        "Stopped.",
+        "Nothing is running.",
+    ]
+
+
+def test_a_stop_with_a_new_order_cancels_first_and_then_starts_that(chat):
+    said = chat(["add a login button", "stop, add a logout button instead", "/cancel"], seconds=600)
+    assert [line.split()[0] for line in said.replace("> ", "").splitlines()] == ["I'm", "Stopped.", "I'm", "Stopped."]
+
+
+def test_a_stop_is_heard_while_the_host_asks_which(chat):
+    said = chat(["add a login button", "0", "fix the footer", "stop"], "--always-ask", seconds=600)
+    assert said.count("the full tool loop") == said.count("Stopped.") == 1

@@ -86,6 +86,34 @@ def test_the_meter_shows_the_confidence_against_this_routers_gate(visit, serve):
     assert (tick["x"] - track["x"]) / track["width"] == pytest.approx(0.75, abs=0.01)
 
 
+def test_an_action_is_held_to_its_own_gate(visit, serve):
+    page = visit(serve(Router(gate=Gate(turn=0.25, action=1))))
+    write(page, "add a login button")
+    expect(page.locator("#turn .meter")).to_contain_text("Action gate 100%")
+    expect(step(page, "turn", "Gate")).to_contain_text("below the gate")
+    write(page, "what is a closure?")
+    expect(page.locator("#turn .meter")).to_contain_text("Gate 25%")
+
+
+def test_a_turn_that_is_unsure_past_the_gate_says_why(visit, serve):
+    router, text = Router(gate=Gate(turn=0)), "thanks a lot, Zbigniew from accounts"
+    turn = router.triage_sync(text)
+    assert not turn.confident
+    page = visit(serve(router))
+    write(page, text)
+    expect(step(page, "turn", "Gate")).to_contain_text(f"Past the gate, yet unsure. {turn.reasoning}")
+
+
+def test_the_stance_and_the_scope_show(visit, client):
+    page = visit(client)
+    page.get_by_role("button", name="sure, tomorrow").click()
+    expect(page.locator("#turn .facts")).to_contain_text("defer: puts the work off")
+    page.get_by_label("Previous assistant message").fill("")
+    write(page, "why is this function slow?")
+    expect(page.locator("#output .facts")).to_contain_text("no shape could hold it")
+    expect(page.locator("#turn .facts")).not_to_contain_text("stance")
+
+
 def test_typing_stays_local_and_submitting_asks_the_llm(visit, serve):
     llm = FakeLLM(kind="action", shape="budget", content_mode=True)
     page = visit(serve(Router(llm)))

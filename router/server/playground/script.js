@@ -15,6 +15,7 @@ const EXAMPLES = [
   { text: "can you add tests?", shows: "polite request" },
   { text: "why is this slow?", shows: "question" },
   { text: "go ahead", previous: "The login test fails. Shall I fix it?", shows: "needs history" },
+  { text: "sure, tomorrow", previous: "The table is unused. Shall I drop it?", shows: "no consent yet" },
   { text: "thanks, that works!", shows: "no AI needed" },
   { text: "fix this\n```\nTypeError: x is not a function\n```", shows: "pasted error" },
 ];
@@ -23,6 +24,12 @@ const HANDLING = {
   answer: "a short call that changes nothing",
   recall: "answer from the existing context",
   work: "the full tool loop",
+};
+const STANCES = {
+  accept: "gives leave to do it now",
+  decline: "turns the offer down",
+  defer: "puts the work off",
+  stop: "halt the work under way",
 };
 const ICONS = {
   project: "M3 4h7v5H3zM14 15h7v5h-7zM6.5 9v8.5H14M10 6.5h7.5V15",
@@ -138,12 +145,16 @@ function path(view, half) {
   ].filter(Boolean);
 }
 
+const gateOf = (local, half) => FACTS.gate[local.kind === "action" ? "action" : half];
+
 function gateStep(local, half) {
   const low = ["intent", "complexity"].find((label) => local.scores[label] < FACTS.gate[label]);
   if (local.confident) return ["passed", "Passed"];
   if (local.ambiguous) return ["doubt", "Unsure: two readings stand"];
-  if (local.confidence < FACTS.gate[half]) return ["doubt", `Unsure: ${percent(local.confidence)} is below the gate`];
+  if (local.confidence < gateOf(local, half)) return ["doubt", `Unsure: ${percent(local.confidence)} is below the gate`];
   if (local.confidence - (local.alternatives[0]?.confidence ?? 0) < FACTS.nearTie) return ["doubt", "Unsure: a near tie"];
+  // Work and a canned reply need positive evidence too, and the reasoning names what is missing.
+  if (half === "turn") return ["doubt", `Past the gate, yet unsure. ${local.reasoning}`];
   return ["doubt", low ? `Unsure of the ${low}` : "Unsure: too little evidence"];
 }
 
@@ -154,6 +165,7 @@ function llmStep(view, decision, local) {
     return ["decided", `Decided: ${headline(decision).toLowerCase()} (${how})`];
   }
   if (local.confident) return ["idle", "Not needed"];
+  if (local.in_scope === false) return ["idle", "Not asked: no shape could hold it"];
   if (!FACTS.hasLlm) return ["idle", "None is set up"];
   if (view.waiting) return ["waiting", "Asking…"];
   return ["idle", view.submitted ? "Not asked" : "Press “Route it” to ask"];
@@ -174,12 +186,15 @@ function personStep(view, half) {
 function factsOf(decision) {
   if (decision.kind) {
     return [
+      ["stance", decision.stance && `${decision.stance}: ${STANCES[decision.stance]}`],
       ["action_type", decision.action_type],
       ["reposted", decision.reposted || null],
       ["handling", `${decision.handling}: ${HANDLING[decision.handling]}`],
     ];
   }
   return [
+    ["in_scope", decision.in_scope === false ? "false: no shape could hold it" : null],
+    ["revises", decision.revises || null],
     ["intent", decision.intent],
     ["shape", decision.shape],
     ["content_mode", decision.content_mode],
@@ -191,19 +206,21 @@ function factsOf(decision) {
   ];
 }
 
-function meter(decision, gate) {
+function meter(decision, half) {
+  const gate = gateOf(decision, half);
   const track = el("div", "track", el("div", "fill"), el("div", "tick"));
   track.style.setProperty("--value", percent(decision.confidence));
   track.style.setProperty("--gate", percent(gate));
   const figure = (name, share) => el("span", "", `${name} `, el("b", "", percent(share)));
-  return el("div", "meter", el("p", "", figure("Local confidence", decision.confidence), figure("Gate", gate)), track);
+  const name = decision.kind === "action" ? "Action gate" : "Gate";
+  return el("div", "meter", el("p", "", figure("Local confidence", decision.confidence), figure(name, gate)), track);
 }
 
 function showDecision(view, half, title, question) {
   const decision = view.confirmed[half] ?? view.route[half];
   const heading = el("div", "heading", el("h2", "", `${title} `, el("span", "", question)));
   if (!decision) {
-    const why = "Nothing. The message is only a greeting or a status check, so no generation is spent on it.";
+    const why = "Nothing. The message asks for no answer and no work, so no generation is spent on it.";
     return byId(half).replaceChildren(heading, el("p", "absent", why));
   }
   const sure = decision.confident && !decision.ambiguous;
@@ -218,7 +235,7 @@ function showDecision(view, half, title, question) {
     heading,
     el("div", "answer", icon(decision.kind ?? decision.shape), answer),
     el("dl", "facts", ...facts),
-    meter(localOf(view, half), FACTS.gate[half]),
+    meter(localOf(view, half), half),
     el("ol", "path", ...steps),
   );
 }

@@ -15,7 +15,6 @@ from router.text.content import as_text
 from router.text.history import last_exchange
 from router.turn import features as turn_features
 from router.turn.decision import TURN
-from router.turn.offer import find_offer
 
 Answer = dict[str, Any]
 Head = tuple[str, ...]
@@ -79,8 +78,7 @@ def _hits(row: LabelledRow) -> list[Any]:
     message = clean(row.call["text"])
     if row.label_set is not TURN:
         return output_features.analyse(message).hits
-    offer = find_offer(last_exchange(row.call.get("history")).assistant)
-    return turn_features.analyse(message, offer).hits
+    return turn_features.analyse(message, last_exchange(row.call.get("history")).assistant).hits
 
 
 def _coherent(answer: Answer) -> Answer:

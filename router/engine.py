@@ -32,7 +32,7 @@ from router.taxonomy.decision import Choice
 from router.text.clean import Message, clean
 from router.text.history import Exchange, last_exchange, with_text
 from router.turn.decision import TURN, Turn
-from router.turn.labels import Handling, implied_kinds
+from router.turn.labels import STANCES, Kind, implied_kinds
 from router.turn.predict import TurnCase
 from router.watch.observers import Auditor, Callback, Observers
 from router.watch.stats import Tally
@@ -188,7 +188,7 @@ class Engine:
 
     def _route(self, request: _Request, pins: Pins, previous: Output | None) -> Flow[Route]:
         turn = yield from self._turn(request)
-        if turn.handling is Handling.REPLY:
+        if turn.confident and turn.kind in (Kind.GREETING, Kind.STATUS):
             return Route.of(turn, None)
         request.started = perf_counter()
         request.policy = request.policy._replace(matters=attrgetter("in_scope"))
@@ -235,8 +235,10 @@ def _compile(rule: Rule) -> Cue:
         raise ConfigError(f"rule {rule.name!r} sets {', '.join(named) or 'no label'}; it can set {', '.join(owners)}")
     cue = compile_rule(rule, lambda label, value: owners[label].parse(label, value))
     reason = Pins(shape=cue.labels.get("shape"), content_mode=cue.labels.get("content_mode")).contradiction()
-    if len(implied_kinds(cue.labels)) > 1:
+    if len(kinds := implied_kinds(cue.labels)) > 1:
         reason = "only an action has an action_type, and only a question is reposted"
+    elif any(cue.labels.get("stance") not in STANCES[kind] for kind in kinds):
+        reason = f"the kind {min(kinds)} cannot have the stance {cue.labels['stance']}"
     if reason:
         raise ConfigError(f"the labels of rule {rule.name!r} contradict each other: {reason}")
     return cue

@@ -63,7 +63,7 @@ def test_the_log_keeps_the_llms_answers_and_no_sure_text_or_host_text(log):
     router.triage_sync("use notes.md: aft winch frobnik", escalate="always")
     (entry,) = entries(log)
     assert (entry["version"], entry["type"], entry["set"], entry["text"]) == (1, "answer", "turn", "aft winch frobnik")
-    assert entry["labels"] == {"kind": "action", "action_type": "general", "reposted": False}
+    assert entry["labels"] == {"kind": "action", "action_type": "general", "reposted": False, "stance": None}
     assert stat.S_IMODE(log.stat().st_mode) == 0o600
 
 

@@ -95,11 +95,13 @@ class Proposal(Generic[D]):
 
     decision: D
     _options: Sequence[Option] = field(repr=False, compare=False)
+    _id: str = field(default="", repr=False, compare=False)
+    """The id that its event came with. A release that adds a field would work out another."""
 
     @property
     def id(self) -> str:
         """The same for equal decisions, in any process, before and after a trip through a browser."""
-        return _digest(self.decision.model_dump(mode="json", exclude={*_SPENT, "tag"}))
+        return self._id or _digest(self.decision.model_dump(mode="json", exclude={*_SPENT, "tag"}))
 
     @property
     def readings(self) -> tuple[Labels, ...]:
@@ -152,10 +154,10 @@ class Proposal(Generic[D]):
         fields = {name: value for name, value in _field(data, "decision", Mapping).items() if name not in _SPENT}
         decision = read_decision(_field(data, "subject", str), fields)
         _require_same(data, decision._heading())
-        proposal = Proposal(decision, _options_shown(data, decision._options()))
+        proposal = Proposal(decision, _options_shown(data, decision._options()), _field(data, "id", str))
         # Only the fields that were sent count, so an event outlives a release that adds one.
         sent = decision.model_dump(mode="json", exclude=_SPENT, exclude_unset=True)
-        if _field(data, "checksum", str) != _digest(proposal._content(_field(data, "id", str), sent)):
+        if _field(data, "checksum", str) != _digest(proposal._content(proposal.id, sent)):
             raise InputError("the proposal was changed after it was made: its checksum does not match")
         return proposal
 

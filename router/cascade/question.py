@@ -18,7 +18,7 @@ from router.text.material import excerpt
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the prompts inside the package; a checkout keeps them beside it.
 _FOLDER = _PACKAGE / "prompts" if (_PACKAGE / "prompts").is_dir() else _PACKAGE.parent / "prompts"
-_EARLIER_CHARACTERS = 600
+EARLIER_CHARACTERS = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ def question(
     """
     fixed = {"pins": pins, "shapes": list(shapes or ())}
     last = _filled({"user": exchange.user, "assistant": exchange.assistant})
-    earlier = {role: clean(text).request[-_EARLIER_CHARACTERS:] for role, text in last.items()}
+    earlier = {role: clean(text).request[-EARLIER_CHARACTERS:] for role, text in last.items()}
     data = {**_filled({"last_exchange": earlier, **fixed, **facts}), "request": message.request}
     if instructions:
         system = f"{system}\n\nNotes from the host application:\n{instructions}"

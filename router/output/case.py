@@ -20,7 +20,7 @@ from router.output.predict import Odds, Prediction, alternatives, by_llm, predic
 from router.output.revision import summary
 from router.text.clean import Message, clean
 from router.text.history import Exchange
-from router.turn.offer import accepted_offer
+from router.turn.consent import accepted_offer
 
 # No more is read of an earlier message or of the reply to it, which bounds what a long history costs.
 _EARLIER_CHARACTERS, _REPLY_CHARACTERS = 8000, 600

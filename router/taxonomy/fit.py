@@ -15,15 +15,14 @@ from scipy import linalg, sparse
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from router.cascade.gate import passes
-from router.classifier import storage
 from router.classifier.calibration import threshold_for
 from router.classifier.fit import fit_softmax_curve, quantised
+from router.classifier.lexicon import load_lexicon
 from router.classifier.softmax_solver import Floats, solve
 from router.taxonomy.definition import Definition, FitOptions
 from router.taxonomy.features import features, mixture, passages, spelled_out, wording
 from router.taxonomy.model import GAINS, ChoiceCalibration, Fitted, Index, Scorer, rarity
 from router.taxonomy.report import Outcome, Report, Sample, make_report
-from router.taxonomy.storage import LEXICON, LEXICON_FORMAT
 from router.text.clean import clean
 
 if TYPE_CHECKING:
@@ -236,9 +235,8 @@ class _KernelMatrix:
 @cache
 def _lexicon() -> tuple[dict[str, int], Floats]:
     """Each word's row, and the rows, whose mean length is 1."""
-    header, body = storage.read(LEXICON, *LEXICON_FORMAT)
-    steps = np.frombuffer(body, np.int8).reshape(len(header["words"]), -1)
-    return {word: n for n, word in enumerate(header["words"])}, steps.astype(np.float32) * np.float32(header["step"])
+    rows, steps, step = load_lexicon()
+    return rows, np.frombuffer(steps, np.int8).reshape(len(rows), -1).astype(np.float32) * np.float32(step)
 
 
 def _look_up(words: Sequence[str]) -> tuple[list[int], Floats]:

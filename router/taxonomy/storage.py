@@ -1,7 +1,6 @@
-"""The files of taxonomies: a fitted one, and the package's lexicon."""
+"""The file of a fitted taxonomy."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -13,10 +12,6 @@ from router.taxonomy.model import GAINS, ChoiceCalibration, Fitted, Index, Score
 from router.taxonomy.report import Report
 
 FORMAT, VERSION = "router-taxonomy", 2
-
-LEXICON = Path(__file__).with_name("lexicon.gz")
-"""Small vectors of English words, so that "parcel" counts for a label whose examples say "package"."""
-LEXICON_FORMAT = "router-lexicon", 1
 
 
 class _TableHeader(BaseModel, defer_build=True):

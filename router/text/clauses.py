@@ -29,7 +29,7 @@ _COMMAND = re.compile(r" ?/([a-z]{2,20})(?:@\w+)?(?![\w/-]|\.\w)")
 _STRETCHED = re.compile(r"([a-z])\1\1+")
 _OFTEN_MISTYPED = Words("""
     continue, proceed, explain, please, thanks, update, create, remove, delete, change, implement, refactor, commit,
-    working, should, what, where, which, how, why, can, the, fix, make
+    stop, cancel, working, should, what, where, which, how, why, can, the, fix, make
 """)
 
 
@@ -37,7 +37,7 @@ def _slips(word: str) -> set[str]:
     """The word with two letters swapped or, if it is long, one left out; less those that are words too."""
     swapped = {word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(1, len(word) - 1)}
     dropped = {word[:n] + word[n + 1 :] for n in range(1, len(word)) if len(word) > 5}
-    return (swapped | dropped) - {"crate", "tanks", "thank", "pleas", "chang", "woking", "reactor"}
+    return (swapped | dropped) - {"crate", "tanks", "thank", "pleas", "chang", "woking", "reactor", "canel"}
 
 
 _SPELLINGS = {

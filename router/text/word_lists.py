@@ -1,6 +1,7 @@
 """Named word lists that read as patterns."""
 
 import re
+from collections.abc import Set as AbstractSet
 
 _OPENING_LIST = re.compile(
     r"(?P<anchor>\^|\\b)(?:\(\?=)?\(\?:(?P<list>[^\\()\[\].?*+{^$]+)\)(?![?*{])(?P<whole>\\b| )?"
@@ -13,6 +14,9 @@ class Words(frozenset[str]):
     def __new__(cls, *lists: "str | frozenset[str]") -> "Words":
         parts = (part.split(",") if isinstance(part, str) else part for part in lists)
         return super().__new__(cls, filter(None, (" ".join(p.split()) for part in parts for p in part)))
+
+    def __sub__(self, other: AbstractSet[object]) -> "Words":
+        return Words(super().__sub__(other))
 
     def __format__(self, spec: str) -> str:
         longest_first = sorted(self, key=lambda phrase: (-len(phrase), phrase))

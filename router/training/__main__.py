@@ -10,7 +10,7 @@ from router.cascade.label_set import one_of
 from router.classifier import storage
 from router.classifier.calibration import Calibration, Classifier
 from router.errors import RouterError
-from router.training.calibrate import FEWEST_HITS, calibrate, fit_threshold, save_threshold, with_precisions
+from router.training.calibrate import FEWEST_HITS, calibrate, fit_thresholds, save_thresholds, with_precisions
 from router.training.corpus import Recipe, read_labelled
 from router.training.learn import RECIPES
 
@@ -54,10 +54,10 @@ def calibrate_on(files: list[Path], only: Only = None) -> None:
         if real := [row for row in read_labelled(files, recipe.label_set) if row.has(recipe.label_set.main)]:
             model = storage.load_classifier(recipe.folder).model
             calibration = calibrate(recipe, model, real, recipe.read_corpus())
-            threshold = fit_threshold(recipe, Classifier(model, calibration), real)
+            thresholds = fit_thresholds(recipe, Classifier(model, calibration), real)
             storage.save_calibration(recipe.folder, calibration)
-            save_threshold(recipe, threshold)
-            typer.echo(f"{recipe.corpus}: calibrated on {len(real):,} rows; the gate is {threshold}")
+            save_thresholds(thresholds)
+            typer.echo(f"{recipe.corpus}: calibrated on {len(real):,} rows; the gate is {thresholds}")
 
 
 @app.command()

@@ -13,10 +13,12 @@ from typing import NamedTuple
 
 from router.cascade.flow import CaseOptions
 from router.cascade.gate import THRESHOLDS, Gate
+from router.cascade.proposal import Proposable
 from router.classifier.calibration import Calibration, Classifier, RealHits, threshold_for
 from router.classifier.fit import fit_curve
 from router.classifier.model import Model
 from router.training.corpus import Recipe, Row
+from router.turn.labels import Handling
 
 FEWEST_HITS = 5
 """A pattern that was never tried on real text is unmeasured until it has this many right hits in the corpus."""
@@ -29,6 +31,10 @@ _POOLED_WEIGHT = 4
 _HIGHEST = 0.995
 # The gate keeps its promise by one standard error. On a few hundred rows, two would let almost no error through.
 _STANDARD_ERRORS = 1.0
+# Starting work that nobody asked for is the worst error.
+_WORK_PRECISION = 0.985
+# A fit on a few hundred rows turns on one or two of them, and the rules were written with those in view.
+_LOWEST_WORK_GATE = 0.95
 
 
 class _Count(NamedTuple):
@@ -72,20 +78,30 @@ def _precision(real: _Count, corpus: _Count, pooled: float) -> float:
     return round(min((real.right + prior * weight) / (real.total + weight), _HIGHEST), 4)
 
 
-def fit_threshold(recipe: Recipe, classifier: Classifier, real: Iterable[Row]) -> float:
-    """The lowest gate that keeps the label set's precision on real rows."""
-    options = CaseOptions(Gate(**{recipe.label_set.name: 0}), classifier=classifier)
-    outcomes = [
-        (decision.confidence, row.accepts(decision))
+def fit_thresholds(recipe: Recipe, classifier: Classifier, real: Iterable[Row]) -> dict[str, float]:
+    """The lowest gate that keeps the label set's precision on real rows, and for turns the one for starting work."""
+    name = recipe.label_set.name
+    options = CaseOptions(Gate(**{name: 0}), classifier=classifier)
+    passed = [
+        (decision, row)
         for row in real
         if (decision := recipe.guess(options, row)).confident and decision.confidence >= recipe.lowest_gate
     ]
-    return threshold_for(outcomes, recipe.label_set.precision, _STANDARD_ERRORS) or 1.0
+
+    def lowest(decided: Iterable[tuple[Proposable, Row]], precision: float) -> float:
+        outcomes = [(decision.confidence, row.accepts(decision)) for decision, row in decided]
+        return threshold_for(outcomes, precision, _STANDARD_ERRORS) or 1.0
+
+    work = [(decision, row) for decision, row in passed if getattr(decision, "handling", None) is Handling.WORK]
+    if not work:
+        return {name: lowest(passed, recipe.label_set.precision)}
+    action = max(lowest(work, _WORK_PRECISION), _LOWEST_WORK_GATE)
+    rest = [each for each in passed if each[0].confidence >= action or each not in work]
+    return {name: min(lowest(rest, recipe.label_set.precision), action), "action": action}
 
 
-def save_threshold(recipe: Recipe, threshold: float) -> None:
-    thresholds = json.loads(THRESHOLDS.read_bytes()) | {recipe.label_set.name: threshold}
-    THRESHOLDS.write_text(json.dumps(thresholds) + "\n")
+def save_thresholds(thresholds: Mapping[str, float]) -> None:
+    THRESHOLDS.write_text(json.dumps({**json.loads(THRESHOLDS.read_bytes()), **thresholds}) + "\n")
 
 
 def _count_hits(recipe: Recipe, model: Model, rows: Iterable[Row]) -> Mapping[str, _Count]:

@@ -1,5 +1,6 @@
 """How the turn classifier is trained and measured."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from router.cascade.flow import CaseOptions
@@ -7,20 +8,29 @@ from router.cascade.gate import Gate
 from router.classifier.calibration import Calibration, Classifier
 from router.classifier.fit import Channel, Example, Outcomes, fit
 from router.classifier.model import Model
-from router.training.corpus import Recipe, Row
+from router.training.corpus import CORPUS, Recipe, Row, read_labelled
 from router.turn.decision import TURN, Turn
 from router.turn.features import analyse
-from router.turn.offer import find_offer
-from router.turn.predict import HEADS, TurnCase, legible, ruled_kind
+from router.turn.predict import HEADS, TurnCase, may_accept, ruled_kind
+from router.turn.repeats import repeat_features
 
 
 def _example(row: Row) -> Example:
+    analysis, expect = analyse(row.message, row.exchange.assistant), row.expect
+    # A row with no stance among its labels has none, unless it is a reply or may be a stop.
+    plain = not row.exchange.assistant and "greeting" not in expect.get("kind", ["greeting"])
+    reposted = ["yes" if value else "no" for value in expect.get("reposted", [])]
+    repeat = repeat_features(row.message, row.exchange) if reposted else []
+    # A repeat that does not say that it is one shows only beside the earlier question.
+    silent = row.exchange.said and not any("reposted" in hit.cue.labels for hit in analysis.hits)
     answers = {
-        "kind": row.expect.get("kind", []),
-        "action_type": [value for value in row.expect.get("action_type", []) if value],
-        "reposted": ["yes" if value else "no" for value in row.expect.get("reposted", [])],
+        "kind": expect.get("kind", []),
+        "action_type": [value for value in expect.get("action_type", []) if value],
+        "stance": [value or "none" for value in expect.get("stance", [None] if plain else [])],
+        "reposted": [] if silent and "yes" in reposted else reposted,
+        "repeats": reposted if silent and repeat else [],
     }
-    return Example(analyse(row.message, find_offer(row.exchange.assistant)).features, answers, _weight(answers))
+    return Example({**analysis.features, "repeat": repeat}, answers, _weight(answers))
 
 
 def _weight(answers: Mapping[str, Sequence[str]]) -> float:
@@ -28,7 +38,7 @@ def _weight(answers: Mapping[str, Sequence[str]]) -> float:
     best = {head: values[0] for head, values in answers.items() if values}
     if best.get("kind") != "action":
         return 1.0
-    return 0.7 if best.get("action_type") in ("identify_elements", "inspect_page") else 1.3
+    return 1.0 if best.get("action_type") in ("identify_elements", "inspect_page") else 1.8
 
 
 def _train(examples: Sequence[Example]) -> Model:
@@ -36,11 +46,23 @@ def _train(examples: Sequence[Example]) -> Model:
 
     vectors = word_vectors(word for example in examples for word in example.features["meaning"])
     channels = {
-        "structure": Channel("root", 2.8, 2),
-        "words": Channel("root", 2.3, 2),
-        "meaning": Channel("root", 2.0, vectors=vectors),
+        "structure": Channel("root", 2.8, 2, emphasis=_for_all_but("repeats")),
+        "words": Channel("root", 2.3, 2, emphasis=_for_all_but("repeats")),
+        "meaning": Channel("root", 2.0, vectors=vectors, levels=63, emphasis=_for_all_but("repeats")),
+        "context": Channel("root", 1.5, 2, emphasis=_only_for("kind", "stance")),
+        "reply": Channel("root", 3.5, 2, emphasis=_only_for("kind", "stance")),
+        "offered": Channel("root", 4.0, 2, emphasis=_only_for("action_type")),
+        "repeat": Channel("sum", 1.0, 2, emphasis=_only_for("repeats")),
     }
     return fit(examples, HEADS, channels)
+
+
+def _for_all_but(*heads: str) -> dict[str, float]:
+    return dict.fromkeys(heads, 0.0)
+
+
+def _only_for(*heads: str) -> dict[str, float]:
+    return _for_all_but(*HEADS.keys() - heads)
 
 
 def _guess(options: CaseOptions, row: Row) -> Turn:
@@ -48,25 +70,31 @@ def _guess(options: CaseOptions, row: Row) -> Turn:
 
 
 def _curve_outcomes(model: Model, real: Sequence[Row]) -> Mapping[str, Outcomes]:
+    # Real rows have no stance and few replies to an offer, so the corpus's held-out rows fit those curves.
+    on_held_out = _outcomes(model, read_labelled([CORPUS / "held-out" / "consent.jsonl"], TURN))
+    return _outcomes(model, real) | {curve: on_held_out[curve] for curve in ("reply", "stance")}
+
+
+def _outcomes(model: Model, rows: Sequence[Row]) -> dict[str, list[tuple[float, bool]]]:
     # No rule has a precision yet, so none settles, and each confidence is the model's own.
     raw = CaseOptions(Gate(turn=0), classifier=Classifier(model, Calibration({}, {})))
-    outcomes: dict[str, list[tuple[float, bool]]] = {"kind": [], "unreadable": [], "action_type": []}
-    for row in real:
+    outcomes = defaultdict(list)
+    for row in rows:
         case = TurnCase(raw, row.message, row.exchange)
         turn = case.guess()
-        if turn.source == "classifier":
-            curve = "kind" if legible(row.message.whole.words, case.analysis, model) else "unreadable"
+        if curve := case.predict().curve:
             outcomes[curve].append((turn.confidence, row.accepts(turn)))
-        if turn.action_type and "action_type" in row.expect:
-            outcomes["action_type"].append((turn.scores["action_type"], turn.action_type in row.expect["action_type"]))
-    return outcomes
+        for label in turn.scores.keys() & row.expect.keys() & {"action_type", "stance"}:
+            outcomes[label].append((turn.scores[label], getattr(turn, label) in row.expect[label]))
+    return dict(sorted(outcomes.items()))
 
 
 def _rule_hits(_: Model, rows: Sequence[Row]) -> Iterator[tuple[str, bool]]:
     for row in rows:
-        offer = find_offer(row.exchange.assistant)
-        if hit := analyse(row.message, offer).conclusive:
-            yield hit.cue.name, ruled_kind(hit, offer) in row.expect["kind"]
+        analysis = analyse(row.message, row.exchange.assistant)
+        if analysis.conclusive and (kind := ruled_kind(analysis)) and not may_accept(analysis, row.exchange.assistant):
+            yield analysis.conclusive.cue.name, kind in row.expect["kind"]
 
 
-RECIPE = Recipe(TURN, "turns", _example, _train, _guess, _curve_outcomes, _rule_hits)
+# Work is so precise that the average would pay for any number of wrong answers, so the gate has a floor.
+RECIPE = Recipe(TURN, "turns", _example, _train, _guess, _curve_outcomes, _rule_hits, lowest_gate=0.85)

@@ -14,13 +14,13 @@ from router.classifier import storage
 from router.classifier.encoder import Encoder
 from router.classifier.encoder_files import EncoderSettings
 from router.classifier.fit import Matrix
-from router.taxonomy.storage import LEXICON, LEXICON_FORMAT
+from router.classifier.lexicon import LEXICON, LEXICON_FORMAT
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 # Two words whose cosine is above this are neighbours.
 _NEAR = 0.35
 _BLOCK = 2048
-_CACHE = Path(".cache", "word-vectors")
+_CACHE = Path(".cache", ENCODER, "words.npz")
 _LEXICON_DIMENSIONS = 96
 # Steps this coarse lose next to nothing, and compress to under three bits a number.
 _LEXICON_STEP = 0.6 / _LEXICON_DIMENSIONS**0.5
@@ -36,26 +36,26 @@ def word_vectors(corpus_words: Iterable[str], dimensions: int = 192) -> tuple[li
     repeated = [word for word, count in Counter(corpus_words).items() if count > 1]
     candidates = {*_encoder().tokenizer.get_vocab(), *repeated}
     words = sorted(word for word in candidates if word.isascii() and word.isalpha() and word.islower())
-    vectors = _encoded(words, _CACHE / f"{dimensions}.npz")
+    vectors = _encoded(words)
     vectors -= vectors.mean(axis=0)
     _, axes = np.linalg.eigh(vectors.T @ vectors)
     return words, np.asarray(vectors @ axes[:, -dimensions:], np.float32)
 
 
-def _encoded(words: Sequence[str], cached: Path) -> Matrix:
-    """Encode the words, unless the last build encoded the same ones: a change to a rule leaves them alone."""
-    key = "\n".join([ENCODER, *words])
-    with suppress(OSError, EOFError, BadZipFile), np.load(cached) as stored:
-        if stored["key"] == key:
-            return np.asarray(stored["vectors"])
-    vectors = _encoder().encode(words)
-    cached.parent.mkdir(parents=True, exist_ok=True)
-    np.savez(cached, key=key, vectors=vectors)
-    return vectors
+def _encoded(words: Sequence[str]) -> Matrix:
+    """Each word's vector. Only those that no earlier build has met are encoded."""
+    known = {}
+    with suppress(OSError, EOFError, BadZipFile), np.load(_CACHE) as stored:
+        known = dict(zip(stored["words"].tolist(), stored["vectors"], strict=True))
+    if new := [word for word in words if word not in known]:
+        known.update(zip(new, _encoder().encode(new), strict=True))
+        _CACHE.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(_CACHE, words=list(known), vectors=np.array(list(known.values())))
+    return np.array([known[word] for word in words])
 
 
 def build_lexicon() -> None:
-    """Write the small word vectors that fitting a taxonomy uses."""
+    """Write the small word vectors that taxonomies and repeated questions use."""
     words, vectors = word_vectors((), _LEXICON_DIMENSIONS)
     steps = np.rint(vectors / np.linalg.norm(vectors, axis=1).mean() / _LEXICON_STEP).astype(np.int8)
     header = {"encoder": ENCODER, "step": _LEXICON_STEP, "words": words}

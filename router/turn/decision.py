@@ -6,7 +6,7 @@ from typing import Any
 from router.cascade.decision import Frozen, Probability
 from router.cascade.label_set import FLAG, LabelSet
 from router.cascade.proposal import Labels, Option, Proposable
-from router.turn.labels import ActionType, Handling, Kind, Stance, handling_for
+from router.turn.labels import STANCES, ActionType, Handling, Kind, Stance, handling_for
 from router.turn.rules import TABLES
 from router.turn.wording import wording
 
@@ -54,12 +54,25 @@ class Turn(Proposable, label_set=TURN):
         safe: dict[Kind, ActionType | None] = {Kind.QUESTION: None} if self.kind is Kind.ACTION else {}
         return {self.kind: self.action_type} | safe | {other.kind: other.action_type for other in self.alternatives}
 
+    def _stance_as(self, kind: Kind) -> Stance | None:
+        """The stance if the person says that they meant this kind. Choosing work accepts it, and no work declines."""
+        if kind is self.kind or self.stance is None:
+            return self.stance
+        if kind is Kind.ACTION:
+            return Stance.STOP if self.stance is Stance.STOP else Stance.ACCEPT
+        if self.stance is Stance.ACCEPT:
+            return Stance.DECLINE if kind is Kind.GREETING else None
+        return self.stance if self.stance in STANCES[kind] else None
+
+    def _heading(self) -> Labels:
+        return {"stance": self.stance} if self.stance else {}
+
     def _options(self) -> list[Option]:
         remote = {a.kind for a in self.alternatives if a.kind is Kind.STATUS and a.confidence < _WORTH_OFFERING}
         options: list[Option] = []
         for kind, action_type in self._readings().items():
             if kind not in remote:
-                words = wording(kind, action_type)
+                words = wording(kind, action_type, self._stance_as(kind))
                 shown = words._asdict() if options else {"label": words.label}
                 options.append(Option({"kind": kind, "action_type": action_type}, shown))
         return options
@@ -72,7 +85,8 @@ class Turn(Proposable, label_set=TURN):
         return {
             **labels,
             "reposted": reposted,
-            "handling": handling_for(kind, reposted),
+            "stance": self._stance_as(kind),
+            "handling": handling_for(kind, reposted, self._stance_as(kind)),
             "scores": self.scores | scores if kind is self.kind else scores,
             "alternatives": tuple(
                 TurnAlternative(kind=other, action_type=action_type, confidence=0.0)
@@ -89,4 +103,6 @@ class Turn(Proposable, label_set=TURN):
             return "an action has an action_type, and no other kind has one"
         if self.reposted and self.kind is not Kind.QUESTION:
             return "only a question can be reposted"
+        if self.stance not in STANCES[self.kind]:
+            return f"the kind {self.kind} cannot have the stance {self.stance}"
         return None

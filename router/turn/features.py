@@ -1,27 +1,29 @@
 """Run the rules over a turn, and name the features that the classifier weighs."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, pairwise
 
 from router.cascade.rules import Hit
-from router.classifier.model import Features
-from router.text.clauses import LEAD_INS, Clause
+from router.text.clauses import Clause
 from router.text.clean import Message
-from router.text.word_lists import Words
-from router.turn.offer import Offer
-from router.turn.rules.conversation import REPOSTS
+from router.turn.consent import Consent, read_consent
+from router.turn.moods import ASKS_FOR_WORK, WANTS_WORDS, Mood, read_moods
+from router.turn.offer import Offer, find_offer
+from router.turn.rules.conversation import REPOSTS, RETRACTIONS
 from router.turn.rules.languages import OTHER_LANGUAGES
-from router.turn.rules.moods import MOODS
-from router.turn.rules.social import REPLIES, WHOLE_MESSAGE
-from router.turn.rules.vocabulary import AUXILIARY, PRONOUN, STUDY_VERB, TELL_VERB, WH_WORD, WORK_VERB
-from router.turn.rules.work import WORK_TYPES
+from router.turn.rules.replies import CLAUSE_REPLIES, REPLIES, STOPS
+from router.turn.rules.social import WHOLE_MESSAGE
 
 # A rule speaks for a whole message only up to this many words.
 _SHORT = 16
+# A longer message has business of its own, whatever was offered.
+_LONGEST_REPLY = 30
 # Work wins over a question, and a question over a greeting.
 _PRECEDENCE = ("order", "tell", "suggest", "polite", "ask", "curious", "bid", "hint", "study", "mark", "wish", "fault")
+_HALTS = next(cue.needs for cue in CLAUSE_REPLIES.cues if cue.name == "stop-clause")
 # Signs that one clause holds two moods or an either-or, which the classifier should weigh.
 _SECOND_THOUGHT = re.compile(
     r" (?:and (?:explain|tell|fix|add|make|update|remove|then)|(?:do|are) you|right$|or (?:in|is|not|should)"
@@ -29,123 +31,123 @@ _SECOND_THOUGHT = re.compile(
 )
 
 
-ASKS_FOR_WORK = frozenset(("order", "suggest", "polite", "bid"))
-
-_MAX_CLAUSES = 16
-# A mention, a number or an adverb may stand before the word that opens a clause.
-_PRELUDE = Words(
-    LEAD_INS,
-    "NAME, CODE, QUOTE, URL, NUM, first, next, second, like, honestly, always, only, simply, quickly, carefully, again",
-)
-# These open with a lead-in, and what follows it would read as a clause of its own: "thanks for the fix".
-_COMPLIMENT = Words("thanks for, thanks a, thanks again, great work, great job, awesome work, awesome job, well done")
-_ASKING = Words(WH_WORD, AUXILIARY)
-_OPENER = Words(WORK_VERB, STUDY_VERB, WH_WORD, "let's, i, we, give", frozenset(verb.split()[0] for verb in TELL_VERB))
-
-
-@dataclass(slots=True)
-class Moods:
-    """What the clauses of a message say."""
-
-    hits: list[Hit]
-    forces: list[str]
-    """Each clause's force, in order."""
-    form: list[str]
-    """Features: how the clauses open, and their moods."""
-    work: list[str]
-    """Features: the work that the clauses name."""
-    asked_for: list[str]
-    """The work rules that hit in clauses that ask for work."""
-
-
-def read_moods(clauses: list[Clause]) -> Moods:
-    if len(clauses) > _MAX_CLAUSES:
-        clauses = clauses[: _MAX_CLAUSES // 2] + clauses[-_MAX_CLAUSES // 2 :]
-    moods = Moods([], [], [], [], [])
-    words: list[str] = []
-    for clause in clauses:
-        if clause.lead and f"{clause.lead[-1]} {clause.words[0]}" in _COMPLIMENT:
-            moods.forces.append("social")
-            moods.form.append("compliment")
-            continue
-        part = _from_opener(clause) if clause.words[0] in _PRELUDE else clause
-        if part.words[0] in _ASKING and _in_compound(part):
-            part = part.part(1)
-        words, mark = part.words, "?" * part.asks
-        mood = force = "plain"
-        for hit in MOODS.scan(part, first=True):
-            mood, force = hit.cue.name, hit.cue.force
-            moods.hits.append(hit)
-        moods.forces.append(force)
-        for word in clause.lead:
-            moods.form.append(f"lead {word} {force}")
-        moods.form += (mood + mark, f"^{words[0]}{mark}", "^" + " ".join(words[:2]), "^" + " ".join(words[:3]))
-        for hit in WORK_TYPES.scan(part, first=True):
-            name = hit.cue.name
-            moods.hits.append(hit)
-            moods.work += (name, f"{force} {name}", "verb " + hit.match[0].rpartition(" ")[2])
-            if force in ASKS_FOR_WORK:
-                moods.asked_for.append(name)
-    if words:
-        moods.form += (f"last {mood}{mark}", f"last ^{words[0]}", f"${words[-1]}{mark}")
-    first, last = (moods.asked_for[0], moods.asked_for[-1]) if moods.asked_for else ("", "")
-    moods.work += (f"first asked {first} {'fault' in moods.forces}", f"last asked {last}")
-    return moods
-
-
-def _in_compound(clause: Clause) -> bool:
-    """The first word is hyphenated to the next, so it asks nothing: "how-to page needs a title"."""
-    first = clause.tokens[0]
-    return len(clause.words) > 1 and first.string[first.end() : clause.tokens[1].start()] == "-"
-
-
-def _from_opener(clause: Clause) -> Clause:
-    """The clause from the word that opens it: "@notes.md update the list" is an order."""
-    words, first = clause.words, 0
-    while first < len(words) - 1 and words[first] in _PRELUDE:
-        first += 1
-    inverted = words[first] in AUXILIARY and first + 1 < len(words) and words[first + 1] in PRONOUN
-    return clause.part(first) if inverted or words[first] in _OPENER else clause
-
-
 @dataclass(slots=True)
 class Analysis:
+    """What the rules found in one turn."""
+
+    whole: Clause
+    """The words that stand, so none that the message took back."""
+    offer: Offer | None
+    consent: Consent | None
+    """None unless the assistant has just spoken."""
     hits: list[Hit]
     conclusive: Hit | None
     """The decisive hit that speaks for the whole message, and so may settle it."""
-    features: Features
+    features: dict[str, Iterable[str]]
     foreign: bool
     """A rule for another language hit."""
+    halts: bool
+    """One of its clauses is a stop."""
+    forbids: bool
+    """One of its clauses forbids changes."""
 
 
-def analyse(message: Message, offer: Offer | None = None) -> Analysis:
-    whole, words = message.whole, message.whole.words
-    reply = REPLIES.scan(whole, first=True) if offer else []
-    overall = WHOLE_MESSAGE.scan(whole, first=True) if len(words) < _SHORT else []
+def analyse(message: Message, assistant: str = "") -> Analysis:
+    """Read a message, as a reply to the assistant's last turn if there is one."""
+    whole, clauses, retraction = _after_retraction(message)
+    words, offer, moods = whole.words, find_offer(assistant), read_moods(clauses)
+    consent = read_consent(whole, moods, offer, bool(message.material)) if assistant else None
+
+    overall = []
+    if len(words) < _SHORT:
+        overall = STOPS.scan(whole, first=True) or (REPLIES.scan(whole, first=True) if offer else [])
+        overall = overall or WHOLE_MESSAGE.scan(whole, first=True)
     foreign = OTHER_LANGUAGES.scan(whole)
-    hits = reply + overall + REPOSTS.scan(whole) + foreign
-    moods = read_moods(message.clauses)
+    halts = [] if overall or _HALTS.isdisjoint(words) else _stop_clauses(moods)
+    hits = overall + REPOSTS.scan(whole) + foreign + halts + retraction
 
-    forces = moods.forces or ["none"]
+    forces = [mood.force for mood in moods] or ["none"]
     verdict, mix = _weighed_together(frozenset(forces), forces[0], forces[-1])
     pasted = "+".join(sorted({block.kind for block in message.material})) if message.material else ""
-    structure = {*mix, *moods.form, f"pasted {pasted} {verdict if words else 'alone'}"}
+    structure = {*mix, *_form(moods), *_work(moods), f"pasted {pasted} {verdict if words else 'alone'}"}
     structure.add(f"length {len(words).bit_length()}")
     if hits:
         names = [hit.cue.name for hit in hits]
         structure.update(names, [f"{name} {verdict}" for name in names], ["+".join(names)])
-    work = moods.work
-    if offer:
-        answer = reply[0].cue.name if reply else "other"
-        structure.add(f"offered {offer.kind} {answer}")
-        if answer == "accepts-offer" or (answer == "opens-with-assent" and verdict == "none"):
-            # An assent names no work of its own, so the offer's words stand in for it.
-            work, words = read_moods(offer.work.clauses).work, offer.work.whole.words
-    structure.update(work)
+    grams = {*words, *map(" ".join, pairwise(words))}
+    features: dict[str, Iterable[str]] = {"structure": structure, "words": grams, "meaning": set(words)}
+    if consent and len(words) <= _LONGEST_REPLY:
+        features |= _reply_features(grams, verdict, consent, offer)
 
-    features = {"structure": structure, "words": {*words, *map(" ".join, pairwise(words))}, "meaning": set(words)}
-    conclusive = None if message.material else _conclusive(hits, moods, len(whole.words) < _SHORT)
-    return Analysis(hits + moods.hits, conclusive, features, bool(foreign))
+    conclusive = None if message.material or retraction else _conclusive(hits, moods, len(words) < _SHORT)
+    hits += [hit for mood in moods for hit in (mood.hit, mood.work) if hit]
+    return Analysis(whole, offer, consent, hits, conclusive, features, bool(foreign), bool(halts), "forbid" in forces)
+
+
+def _after_retraction(message: Message) -> tuple[Clause, list[Clause], list[Hit]]:
+    """What follows the point where the person takes their request back; if nothing does, the retraction itself."""
+    whole = message.whole
+    if not (hits := RETRACTIONS.scan(whole)):
+        return whole, message.clauses, []
+    start, end = (whole.text.count(" ", 0, offset) for offset in hits[0].match.span("retraction"))
+    rest = whole.part(end + 1 if end + 1 < len(whole.words) else start)
+    offset, clauses = rest.tokens[0].start(), []
+    for clause in message.clauses:
+        if (gone := sum(token.start() < offset for token in clause.tokens)) < len(clause.words):
+            clauses.append(clause.part(gone) if gone else clause)
+    return rest, clauses, hits
+
+
+def _stop_clauses(moods: Sequence[Mood]) -> list[Hit]:
+    return [hit for mood in moods for hit in CLAUSE_REPLIES.scan(mood.clause) if hit.cue.name == "stop-clause"][:1]
+
+
+def _form(moods: Sequence[Mood]) -> list[str]:
+    """How the clauses open, and their moods."""
+    form: list[str] = []
+    for clause, lead, name, force, _, _ in moods:
+        words, mark = clause.words, "?" * clause.asks
+        for word in lead:
+            form.append(f"lead {word} {force}")
+        form += (name + mark, f"^{words[0]}{mark}", "^" + " ".join(words[:2]), "^" + " ".join(words[:3]))
+    if moods:
+        form += (f"last {name}{mark}", f"last ^{words[0]}", f"${words[-1]}{mark}")
+    return form
+
+
+def _work(moods: Sequence[Mood]) -> list[str]:
+    """The work that the clauses name, and which of it they ask for."""
+    work: list[str] = []
+    asked_for, fault = [], False
+    for _, _, _, force, _, hit in moods:
+        fault |= force == "fault"
+        if hit:
+            work += (hit.cue.name, f"{force} {hit.cue.name}", "verb " + hit.match[0].rpartition(" ")[2])
+            if force in ASKS_FOR_WORK:
+                asked_for.append(hit.cue.name)
+    first, last = (asked_for[0], asked_for[-1]) if asked_for else ("", "")
+    return [*work, f"first asked {first} {fault}", f"last asked {last}"]
+
+
+def _reply_features(grams: set[str], verdict: str, consent: Consent, offer: Offer | None) -> dict[str, Iterable[str]]:
+    """The same words mean something else after an offer, so they get weights of their own."""
+    reserved = sorted({hit.cue.name for hit in consent.reservations})
+    evidence = f"assents {consent.assents} orders {consent.orders}"
+    context = [f"offer {bool(offer)} {each}" for each in (evidence, f"{evidence} {reserved}", verdict, *reserved)]
+    if offer is None:
+        return {"context": context}
+    context += [f"{force} {each}" for force in offer.forces for each in ("", evidence, verdict, bool(reserved))]
+    context += (f"offers {offer.kind} {evidence}", f"withheld {consent.withheld}")
+    features: dict[str, Iterable[str]] = {"context": context, "reply": grams}
+    if not consent.orders and not consent.withheld:
+        # An assent names no work of its own, so the offer's words stand in for it.
+        work = offer.work()
+        features["offered"] = {
+            *work.whole.words[-_LONGEST_REPLY:],
+            *_work(read_moods(work.clauses)),
+            *[f"@{word}" for word in offer.hit.clause.words],
+        }
+    return features
 
 
 @lru_cache(maxsize=1024)
@@ -156,12 +158,16 @@ def _weighed_together(forces: frozenset[str], first: str, last: str) -> tuple[st
     return verdict, (f"verdict {verdict}", f"verdict {verdict} opens {first}", f"verdict {verdict} ends {last}", *pairs)
 
 
-def _conclusive(overall: list[Hit], moods: Moods, short: bool) -> Hit | None:
+def _conclusive(overall: list[Hit], moods: Sequence[Mood], short: bool) -> Hit | None:
     for hit in overall:
         if hit.cue.decisive:
-            plain_repost = short and ASKS_FOR_WORK.isdisjoint(moods.forces)
+            plain_repost = short and not any(mood.force in ASKS_FOR_WORK for mood in moods)
             return hit if plain_repost or "reposted" not in hit.cue.labels else None
-    if overall or len(moods.forces) != 1 or not moods.hits:
+    if len(moods) > 1:
+        forces = {mood.force for mood in moods}
+        # A ban on changes outranks a fault that is described beside it, but not another order.
+        if "forbid" in forces and not WANTS_WORDS.isdisjoint(forces) and ASKS_FOR_WORK.isdisjoint(forces):
+            return next(mood.hit for mood in moods if mood.force == "forbid")
+    if overall or len(moods) != 1 or not (only := moods[0].hit) or only.cue.force == "forbid":
         return None
-    mood = moods.hits[0]
-    return mood if mood.cue.decisive and not _SECOND_THOUGHT.search(mood.clause.text) else None
+    return only if only.cue.decisive and not _SECOND_THOUGHT.search(only.clause.text) else None

@@ -1,6 +1,6 @@
 """Decide a turn: the caller's rules, the built-in rules, the classifier and the LLM's answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
@@ -8,30 +8,41 @@ from pydantic import BaseModel
 from router.cascade.decision import Evidence, Source
 from router.cascade.flow import CaseOptions
 from router.cascade.gate import passes
-from router.cascade.question import Question, prompt, question
+from router.cascade.question import EARLIER_CHARACTERS, Question, prompt, question
 from router.cascade.rules import Hit, evidence, first_match
-from router.classifier.calibration import Classifier, share_out
-from router.classifier.model import Model
+from router.classifier.calibration import share_out
 from router.text.clean import Message
 from router.text.history import Exchange
 from router.text.language import has_english, readable
 from router.turn.decision import TURN, Turn, TurnAlternative
 from router.turn.features import Analysis, analyse
-from router.turn.labels import ActionType, Kind, handling_for, implied_kinds
-from router.turn.offer import Offer, find_offer
+from router.turn.labels import DESCRIBES, STANCES, ActionType, Handling, Kind, Stance, handling_for, implied_kinds
+from router.turn.repeats import earlier_questions, repeat_features
+from router.turn.rules.replies import HALT
+from router.turn.rules.social import SOCIAL_WORDS
 from router.turn.wording import READS_AS
 
-HEADS: dict[str, Sequence[str]] = {"kind": tuple(Kind), "action_type": tuple(ActionType), "reposted": ("no", "yes")}
+HEADS: dict[str, Sequence[str]] = {
+    "kind": tuple(Kind),
+    "action_type": tuple(ActionType),
+    "stance": ("none", *Stance),
+    "reposted": ("no", "yes"),
+    "repeats": ("no", "yes"),
+}
 
 _GO_AHEAD = frozenset(("go", "do", "proceed", "continue", "carry", "going", "resume"))
+_HOLDS_BACK = (Stance.DECLINE, Stance.DEFER, Stance.STOP)
 # With the page in hand, work that the person asks for can be done, so less doubt is left.
 _DOUBT_LEFT_BY_PAGE = 0.8
+# With this chance that it holds the work back, a reply needs a new order to start any.
+_MAY_HOLD_BACK = 0.1
 _MAX_EVIDENCE = 8
 
 
 class TurnAnswer(BaseModel, defer_build=True):
     """What the LLM is asked for."""
 
+    stance: Stance | None = None
     kind: Kind
     action_type: ActionType | None
     reposted: bool = False
@@ -40,14 +51,18 @@ class TurnAnswer(BaseModel, defer_build=True):
 
 @dataclass(slots=True)
 class Prediction:
+    """A tier's answer about the kind, before the gate."""
+
     kind: Kind
     confidence: float
     source: Source
     reasoning: str
     trusted: bool = True
     """False where no confidence may pass the gate."""
-    reposted: bool = False
-    """The rule that found the kind found a repost."""
+    rule: Hit | None = None
+    """The conclusive hit that agrees with it."""
+    curve: str = ""
+    """The calibration curve that gave its confidence, if one did."""
 
 
 class TurnCase:
@@ -55,77 +70,205 @@ class TurnCase:
 
     def __init__(self, options: CaseOptions, message: Message, exchange: Exchange, has_page: bool = False) -> None:
         self.options, self.message, self.exchange, self.has_page = options, message, exchange, has_page
-        self.classifier = options.classifier_for(TURN)
-        self.offer = find_offer(exchange.assistant)
-        self.analysis: Analysis = analyse(message, self.offer)
-        self.odds = self.classifier.model.predict(self.analysis.features)
-        labels, hit = first_match(options.rules, message)
-        kinds = implied_kinds(labels)
-        self.fixed = {**labels, "kind": kinds.pop()} if kinds else labels
-        self.evidence = [hit] if hit else []
+        classifier = options.classifier_for(TURN)
+        self.model, self.calibration = classifier.model, classifier.calibration
+        self.analysis = analyse(message, exchange.assistant)
+        self.odds = self.model.predict(self.analysis.features)
+        self.fixed, self.matched = first_match(options.rules, message)
+        if self.fixed:
+            kinds = implied_kinds(self.fixed)
+            # A stance with no kind is the whole of what the message says.
+            if not kinds and (stance := self.fixed.get("stance")):
+                kinds = {Kind.ACTION if stance is Stance.ACCEPT else Kind.GREETING}
+            self.fixed = {**self.fixed, "kind": kinds.pop()} if kinds else self.fixed
 
     def guess(self) -> Turn:
-        found = self._kind()
-        if self.has_page and found.kind is Kind.ACTION:
+        found = self.predict()
+        kind, scores = found.kind, {}
+        if self.has_page and kind is Kind.ACTION:
             found.confidence = round(1 - (1 - found.confidence) * _DOUBT_LEFT_BY_PAGE, 4)
-        scores = {"kind": found.confidence}
-        types = self.odds["action_type"]
-        action_type = ActionType(max(types, key=types.__getitem__))
-        top = types[action_type]
-        repost_odds = found.confidence if found.reposted else self.odds["reposted"]["yes"]
-        reposted = found.kind is Kind.QUESTION and self.fixed.get("reposted", repost_odds > 0.5)
-        if found.kind is Kind.ACTION:
-            action_type = self.fixed.get("action_type", action_type)
-            fixed = "action_type" in self.fixed
-            scores["action_type"] = 1.0 if fixed else self.classifier.calibration.chance("action_type", top)
-        elif found.kind is Kind.QUESTION:
-            scores["reposted"] = 1.0 if "reposted" in self.fixed else round(max(repost_odds, 1 - repost_odds), 4)
+        scores["kind"] = found.confidence
+        action_type, sure_of_type = self._action_type()
+        reposted = False
+        if kind is Kind.ACTION:
+            scores["action_type"] = sure_of_type
+        elif kind is Kind.QUESTION:
+            reposted, scores["reposted"] = self._reposted(found)
+        stance, sure_of_stance = self._stance(kind, found.rule)
+        if stance:
+            scores["stance"] = sure_of_stance
 
-        others = sorted([(odds, kind) for kind, odds in self.odds["kind"].items() if kind != found.kind], reverse=True)
+        others = sorted([(odds, other) for other, odds in self.odds["kind"].items() if other != kind], reverse=True)
         shares = share_out(found.confidence, [odds for odds, _ in others])
-        confident = found.trusted and passes(found.confidence, shares[0], self.options.gate.turn)
+        lacking = None if "kind" in self.fixed else self._lacking(found, stance)
+        confident = found.trusted and not lacking and passes(found.confidence, shares[0], self._threshold(kind))
         # Plain dicts let one pass of the validator build the nested models too.
         alternatives = [
-            {"kind": kind, "action_type": action_type if kind == Kind.ACTION else None, "confidence": share}
-            for (_, kind), share in zip(others, shares, strict=True)
+            {"kind": other, "action_type": action_type if other == Kind.ACTION else None, "confidence": share}
+            for (_, other), share in zip(others, shares, strict=True)
         ]
         return Turn.model_validate(
             {
-                "kind": found.kind,
-                "action_type": action_type if found.kind is Kind.ACTION else None,
+                "kind": kind,
+                "action_type": action_type if kind is Kind.ACTION else None,
                 "reposted": reposted,
-                "handling": handling_for(found.kind, reposted) if confident else self.options.when_unsure,
+                "stance": stance,
+                "handling": handling_for(kind, reposted, stance) if confident else self._when_unsure(kind, stance),
                 "confidence": found.confidence,
                 "scores": scores,
                 "confident": confident,
                 "source": found.source,
-                "reasoning": found.reasoning,
-                "evidence": self._evidence(found.kind),
+                "reasoning": f"{found.reasoning[:-1]}, but {lacking}."
+                if lacking and found.trusted
+                else found.reasoning,
+                "evidence": self._evidence(kind),
                 "alternatives": alternatives,
             }
         )
 
-    def _kind(self) -> Prediction:
-        message = self.message
-        if "kind" in self.fixed:
-            return Prediction(self.fixed["kind"], 1.0, Source.RULES, f"The rule {self.evidence[0].rule!r} matched.")
-        if not message.whole.words and not message.material:
+    def predict(self) -> Prediction:
+        """The kind, by the caller's rule, a conclusive rule or the classifier."""
+        if self.matched and "kind" in self.fixed:
+            return Prediction(self.fixed["kind"], 1.0, Source.RULES, f"The rule {self.matched.rule!r} matched.")
+        if not self.message.whole.words and not self.message.material:
             return _no_evidence("The message holds no request.")
-        ruled = _by_rule(self.analysis.conclusive, self.offer, self.exchange.assistant, self.classifier)
-        if ruled and (ruled.confidence >= self.options.gate.turn or not ruled.trusted):
+        ruled = self._by_rule()
+        if ruled and (ruled.confidence >= self._threshold(ruled.kind) or not ruled.trusted):
             return ruled
-        return _better(ruled, _by_classifier(message, self.analysis, self.odds["kind"], self.classifier))
+        # Below the gate a rule is only evidence, but it may still be the better guess.
+        weighed = self._by_classifier()
+        if ruled and ruled.kind is not weighed.kind and ruled.confidence > weighed.confidence:
+            return replace(ruled, source=Source.CLASSIFIER)
+        return replace(weighed, rule=ruled.rule) if ruled and ruled.kind is weighed.kind else weighed
+
+    def _threshold(self, kind: Kind) -> float:
+        return self.options.gate.action if kind is Kind.ACTION else self.options.gate.turn
+
+    def _by_rule(self) -> Prediction | None:
+        """What a conclusive hit says, at its rule's measured precision."""
+        hit = self.analysis.conclusive
+        if hit is None or (measured := self.calibration.precision.get(hit.cue.name)) is None:
+            return None
+        if (kind := ruled_kind(self.analysis)) is None:
+            return None
+        if "kind" not in hit.cue.labels:
+            return Prediction(kind, measured, Source.RULES, "It accepts the assistant's offer.", rule=hit)
+        if may_accept(self.analysis, self.exchange.assistant):
+            return Prediction(kind, 0.5, Source.RULES, "It assents, but may not accept any work.", trusted=False)
+        return Prediction(
+            kind, measured, Source.RULES, f"The {hit.cue.name} rule reads it as {READS_AS[kind]}.", rule=hit
+        )
+
+    def _by_classifier(self) -> Prediction:
+        """The likeliest kind, at its calibrated chance."""
+        analysis, odds = self.analysis, self.odds["kind"]
+        words, kind = analysis.whole.words, Kind(max(odds, key=odds.__getitem__))
+        if not (self.message.material or analysis.hits or analysis.offer or self._knows_any(words)):
+            return _no_evidence("None of its words is known.")
+        # Short foreign orders borrow English nouns ("haz commit"), so their verbs count too.
+        if readable(words, self.model.tables["meaning"].rows) and (not analysis.foreign or has_english(words)):
+            replies = analysis.offer and self.odds["stance"]["none"] < 0.5
+            curve = "reply" if replies else "work" if kind is Kind.ACTION else "kind"
+            reasoning = f"It reads as {READS_AS[kind]}."
+        else:
+            curve, reasoning = "unreadable", f"It may be {READS_AS[kind]}, but the local tiers read English only."
+        chance = self.calibration.chance(curve, odds[kind])
+        return Prediction(kind, chance, Source.CLASSIFIER, reasoning, trusted=curve != "unreadable", curve=curve)
+
+    def _knows_any(self, words: list[str]) -> bool:
+        """A bare number or name (NUM, NAME) says nothing."""
+        tables = self.model.tables.values()
+        return any(word in table.rows for word in words if not word.isupper() for table in tables)
+
+    def _lacking(self, found: Prediction, stance: Stance | None) -> str | None:
+        """What is missing of the positive evidence that work and a canned reply both need."""
+        if found.kind is Kind.ACTION:
+            if self.analysis.forbids:
+                return "it also forbids changes"
+            return "it gives no clear consent" if self._withholds_consent(stance, found.rule) else None
+        if found.rule or handling_for(found.kind, False, stance) is not Handling.REPLY:
+            return None
+        others = [word for word in self.analysis.whole.words if word not in SOCIAL_WORDS and word[0].isalnum()]
+        return "there may be more to it" if others or self.message.material else None
+
+    def _withholds_consent(self, stance: Stance | None, rule: Hit | None = None) -> bool:
+        """The rules find no consent, or the classifier sees a real chance of a refusal that they do not."""
+        analysis, consent, odds = self.analysis, self.analysis.consent, self.odds["stance"]
+        if consent is None:
+            return stance is Stance.STOP
+        if consent.withheld or (rule and "stance" in rule.cue.labels):
+            return consent.withheld
+        if consent.redirects and not consent.assents:
+            return odds[Stance.DEFER] >= _MAY_HOLD_BACK
+        if analysis.offer is None or (consent.commands and not (consent.assents or consent.reservations)):
+            return stance in _HOLDS_BACK
+        # A word that the weights do not know may be a "not" or a "later" in another language.
+        known = self.model.tables["meaning"].rows
+        strange = any(word.isalpha() and not word.isupper() and word not in known for word in analysis.whole.words)
+        doubt = sum(map(odds.__getitem__, _HOLDS_BACK))
+        return (strange and not consent.orders) or analysis.halts or doubt >= _MAY_HOLD_BACK
+
+    def _when_unsure(self, kind: Kind, stance: Stance | None) -> str:
+        """Doubt about consent starts no work, whatever the caller prefers for other doubt."""
+        if self.options.when_unsure != Handling.WORK:
+            return self.options.when_unsure
+        unaccepted = stance in _HOLDS_BACK or (self.analysis.offer and kind is not Kind.ACTION)
+        return Handling.ANSWER if unaccepted or self._withholds_consent(stance) else Handling.WORK
+
+    def _action_type(self) -> tuple[ActionType, float]:
+        if "action_type" in self.fixed:
+            return self.fixed["action_type"], 1.0
+        odds, offer, consent = self.odds["action_type"], self.analysis.offer, self.analysis.consent
+        if offer and consent and consent.assents and not consent.orders:
+            # The offer, read as if the person had ordered it, is a second opinion.
+            ordered = self.model.predict(analyse(offer.work()).features)["action_type"]
+            total = sum(odds[name] * ordered[name] for name in odds)
+            odds = {name: odds[name] * ordered[name] / total for name in odds}
+        best = max(odds, key=odds.__getitem__)
+        return ActionType(best), self.calibration.chance("action_type", odds[best])
+
+    def _reposted(self, found: Prediction) -> tuple[bool, float]:
+        """A question is reposted if it says so, or if it repeats an earlier one."""
+        if "reposted" in self.fixed:
+            return self.fixed["reposted"], 1.0
+        odds = found.confidence if found.rule and "reposted" in found.rule.cue.labels else self.odds["reposted"]["yes"]
+        if features := repeat_features(self.message, self.exchange):
+            odds = max(odds, self.model.predict({"repeat": features})["repeats"]["yes"])
+        return odds > 0.5, round(max(odds, 1 - odds), 4)
+
+    def _stance(self, kind: Kind, rule: Hit | None = None) -> tuple[Stance | None, float]:
+        """The likeliest stance that the kind and the conversation allow."""
+        analysis, odds = self.analysis, self.odds["stance"]
+        if "stance" in self.fixed:
+            return self.fixed["stance"], 1.0
+        if rule and (stance := rule.cue.labels.get("stance")):
+            forces = analysis.offer.forces if analysis.offer else None
+            # What is under way tells a stop from its neighbours: "hold on" to an offer, "don't go on" to running work.
+            if stance is Stance.STOP and forces and "running" not in forces and HALT.isdisjoint(analysis.whole.words):
+                stance = Stance.DEFER
+            elif rule.cue.name == "forbids-going-ahead" and forces == frozenset({"running"}):
+                stance = Stance.STOP
+            return stance, self.calibration.precision[rule.cue.name]
+        if analysis.halts and Stance.STOP in STANCES[kind]:
+            return Stance.STOP, self.calibration.chance("stance", odds[Stance.STOP])
+        # A false stop cancels someone's work, so it takes better than even odds and no rule for another reading.
+        stops = odds[Stance.STOP] > 0.5 and kind is not Kind.QUESTION and not (rule and kind is not Kind.ACTION)
+        if not (stops or analysis.consent):
+            return None, 1.0
+        allowed = [stance for stance in STANCES[kind] if stops or stance is not Stance.STOP]
+        best = max(allowed, key=lambda stance: odds[stance or "none"])
+        return best, self.calibration.chance("stance", odds[best or "none"])
 
     def _evidence(self, kind: Kind) -> list[Evidence]:
-        """The first hit of each rule that speaks of a label, and where material stood."""
-        message, is_work = self.message, kind is Kind.ACTION
+        """The first hit of each rule that speaks of a label, what holds consent back, and where material stood."""
+        message, is_work, consent = self.message, kind is Kind.ACTION, self.analysis.consent
         told: dict[str, Evidence] = {}
-        for hit in self.analysis.hits:
+        for hit in self.analysis.hits + (consent.reservations if consent and consent.withheld else []):
             name, labels = hit.cue.name, hit.cue.labels
             speaks = is_work if "action_type" in labels else "kind" in labels or not hit.cue.force
             if speaks and name not in told and len(told) < _MAX_EVIDENCE:
                 told[name] = hit.evidence(message)
-        found = [*self.evidence, *told.values()]
+        found = [self.matched, *told.values()] if self.matched else [*told.values()]
         for block in message.material[:2]:
             found.append(evidence(f"pasted-{block.kind}", message, block.start, block.end))
         return found
@@ -133,32 +276,49 @@ class TurnCase:
     def question(self) -> Question | None:
         if "kind" in self.fixed:
             return None
-        return question("turn", prompt("turn"), TurnAnswer, self.message, self.exchange, self.options.instructions)
+        offer, said = self.analysis.offer, self.exchange.earlier
+        return question(
+            "turn",
+            prompt("turn"),
+            TurnAnswer,
+            self.message,
+            self.exchange,
+            self.options.instructions,
+            # The question holds only the end of the assistant's words.
+            offer=offer and offer.sentence not in self.exchange.assistant[-EARLIER_CHARACTERS:] and offer.sentence,
+            earlier_questions=earlier_questions(said),
+        )
 
     def accept(self, guess: Turn, answer: TurnAnswer, reliability: float) -> Turn:
+        kind, second = answer.kind, answer.second_kind
+        stance = answer.stance if "stance" in answer.model_fields_set else self._stance(kind)[0]
+        if kind is Kind.ACTION and stance is Stance.DEFER:
+            # The answer contradicts itself. The reading that starts nothing leads, and the person is asked.
+            kind, second = Kind.GREETING, Kind.ACTION
+        stance, second = stance if stance in STANCES[kind] else None, second if second != kind else None
         local: dict[Kind, Turn | TurnAlternative] = {guess.kind: guess}
         local |= {other.kind: other for other in guess.alternatives}
         types = {Kind.ACTION: answer.action_type or local[Kind.ACTION].action_type}
-        second = answer.second_kind if answer.second_kind != answer.kind else None
-        others = sorted((kind for kind in local if kind != answer.kind), key=lambda kind: kind != second)
-        weights = sorted((local[kind].confidence for kind in others), reverse=True)
-        reposted = answer.kind is Kind.QUESTION and self.fixed.get("reposted", answer.reposted)
-        detail = {Kind.ACTION: ["action_type"], Kind.QUESTION: ["reposted"]}.get(answer.kind, [])
+        others = sorted((other for other in local if other != kind), key=lambda other: other != second)
+        weights = sorted((local[other].confidence for other in others), reverse=True)
+        reposted = kind is Kind.QUESTION and self.fixed.get("reposted", answer.reposted)
+        scored = ["kind", *(label for label in DESCRIBES if DESCRIBES[label] is kind), *(["stance"] if stance else [])]
         return Turn(
-            kind=answer.kind,
-            action_type=types.get(answer.kind),
+            kind=kind,
+            action_type=types.get(kind),
             reposted=reposted,
-            handling=handling_for(answer.kind, reposted),
+            stance=stance,
+            handling=handling_for(kind, reposted, stance),
             confidence=reliability,
-            scores=dict.fromkeys(["kind", *detail], reliability),
+            scores=dict.fromkeys(scored, reliability),
             confident=True,
             ambiguous=second is not None,
             source=Source.LLM,
-            reasoning=f"The LLM reads it as {READS_AS[answer.kind]}.",
+            reasoning=f"The LLM reads it as {READS_AS[kind]}.",
             evidence=guess.evidence,
             alternatives=tuple(
-                TurnAlternative(kind=kind, action_type=types.get(kind), confidence=share)
-                for kind, share in zip(others, share_out(reliability, weights), strict=True)
+                TurnAlternative(kind=other, action_type=types.get(other), confidence=share)
+                for other, share in zip(others, share_out(reliability, weights), strict=True)
             ),
         )
 
@@ -166,61 +326,23 @@ class TurnCase:
         return decision.kind is Kind.ACTION
 
 
+def ruled_kind(analysis: Analysis) -> Kind | None:
+    """The kind that the conclusive hit stands for. Accepting an offer takes the offer's.
+
+    There is none for an order whose consent is withheld: "delete them tomorrow" only looks like a command.
+    """
+    hit, offer, consent = analysis.conclusive, analysis.offer, analysis.consent
+    kind: Kind | None = hit.cue.labels.get("kind", offer and offer.kind) if hit else None
+    return None if kind is Kind.ACTION and consent and consent.withheld else kind
+
+
+def may_accept(analysis: Analysis, assistant: str) -> bool:
+    """A bare assent that is no clear acceptance may yet be one, as may "go on" after an offer that no rule saw."""
+    hit = analysis.conclusive
+    if not (assistant and hit and hit.cue.name == "assent"):
+        return False
+    return analysis.offer is not None or not _GO_AHEAD.isdisjoint(hit.clause.words)
+
+
 def _no_evidence(reasoning: str) -> Prediction:
     return Prediction(Kind.QUESTION, 1 / len(Kind), Source.DEFAULT, reasoning, trusted=False)
-
-
-def ruled_kind(hit: Hit, offer: Offer | None) -> Kind:
-    """The kind that a conclusive hit stands for. Accepting an offer takes the offer's."""
-    return Kind(offer.kind if offer and "kind" not in hit.cue.labels else hit.cue.labels["kind"])
-
-
-def _by_rule(hit: Hit | None, offer: Offer | None, assistant: str, classifier: Classifier) -> Prediction | None:
-    """What a conclusive hit says, at its rule's measured precision."""
-    if hit is None or (measured := classifier.calibration.precision.get(hit.cue.name)) is None:
-        return None
-    kind = ruled_kind(hit, offer)
-    if "kind" not in hit.cue.labels:
-        return Prediction(kind, measured, Source.RULES, "It accepts the assistant's offer.")
-    if assistant and hit.cue.name == "assent" and (offer or _may_accept(hit, assistant)):
-        return Prediction(kind, 0.5, Source.RULES, "It assents, but may not accept any work.", trusted=False)
-    reasoning = f"The {hit.cue.name} rule reads it as {READS_AS[kind]}."
-    return Prediction(kind, measured, Source.RULES, reasoning, reposted="reposted" in hit.cue.labels)
-
-
-def _may_accept(assent: Hit, assistant: str) -> bool:
-    """An order to go on, or a yes to a question, may accept an offer that the rules did not see."""
-    return assistant.endswith(("?", "？")) or not _GO_AHEAD.isdisjoint(assent.clause.words)
-
-
-def _by_classifier(
-    message: Message, analysis: Analysis, odds: Mapping[str, float], classifier: Classifier
-) -> Prediction:
-    """The likeliest kind, at its calibrated chance."""
-    words, calibration = message.whole.words, classifier.calibration
-    kind = Kind(max(odds, key=odds.__getitem__))
-    top = odds[kind]
-    if not message.material and not analysis.hits and _unknown(words, classifier):
-        return _no_evidence("None of its words is known.")
-    if legible(words, analysis, classifier.model):
-        return Prediction(kind, calibration.chance("kind", top), Source.CLASSIFIER, f"It reads as {READS_AS[kind]}.")
-    reasoning = f"It may be {READS_AS[kind]}, but the local tiers read English only."
-    return Prediction(kind, calibration.chance("unreadable", top), Source.CLASSIFIER, reasoning, trusted=False)
-
-
-def legible(words: list[str], analysis: Analysis, model: Model) -> bool:
-    """Whether the words are English. Short foreign orders borrow its nouns ("haz commit"), so their verbs count too."""
-    return readable(words, model.tables["meaning"].rows) and (not analysis.foreign or has_english(words))
-
-
-def _unknown(words: list[str], classifier: Classifier) -> bool:
-    """A bare number or name (NUM, NAME) says nothing either."""
-    tables = classifier.model.tables.values()
-    return not any(word in table.rows for word in words if not word.isupper() for table in tables)
-
-
-def _better(ruled: Prediction | None, weighed: Prediction) -> Prediction:
-    """Below the gate a rule is only evidence, but it may still be the better guess."""
-    if ruled and ruled.kind is not weighed.kind and ruled.confidence > weighed.confidence:
-        return replace(ruled, source=Source.CLASSIFIER)
-    return replace(weighed, reposted=True) if ruled and ruled.reposted and ruled.kind is weighed.kind else weighed

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from router.turn.labels import ActionType, Kind
+from router.turn.labels import ActionType, Kind, Stance
 
 
 class Wording(NamedTuple):
@@ -30,5 +30,14 @@ _WORK = {
 }
 
 
-def wording(kind: Kind, action_type: ActionType | None) -> Wording:
+_STANCES = {
+    Stance.DECLINE: Wording("No, don't do it", "The offer is turned down. Nothing is changed or run."),
+    Stance.DEFER: Wording("Not yet", "The work is put off. Nothing is changed or run for now."),
+    Stance.STOP: Wording("Stop", "Halt the work that is under way, and start nothing."),
+}
+
+
+def wording(kind: Kind, action_type: ActionType | None, stance: Stance | None) -> Wording:
+    if kind is Kind.GREETING and stance:
+        return _STANCES[stance]
     return _WORK[action_type or ActionType.GENERAL] if kind is Kind.ACTION else _KINDS[kind]

@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 from router.text.clean import clean
-from router.turn.rules import MOODS, OFFERS, TABLES, WORK_TYPES
+from router.turn.rules import BY_CLAUSE, OFFERS, TABLES
 
-BY_CLAUSE = (MOODS, WORK_TYPES, OFFERS)
 CUES = [(table, cue) for table in TABLES for cue in table.cues]
 
 

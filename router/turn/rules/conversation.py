@@ -1,8 +1,7 @@
-"""Rules about the conversation itself: a question asked again, and the assistant's offer of work."""
+"""Rules about the conversation itself: a question asked again, and a request taken back."""
 
 from router.cascade.rules import Cue, CueTable
 from router.text.word_lists import Words
-from router.turn.rules.vocabulary import WORK_VERB
 
 EARLIER = Words("""
     earlier, previously, last time, a while ago, a while back, messages ago, messages back, a moment ago,
@@ -70,59 +69,17 @@ REPOSTS = CueTable(
     ),
 )
 
-OFFER = Words("""
-    want me to, like me to, shall i, should i, shall we, should we, can i, may i, i can, i could, ok to, ok if i,
-    all right if i, alright if i, mind if i, happy to, ready to, i'll, i will, about to, need me to,
-    ready for me to, permission to, i'd suggest, i suggest, i propose, i recommend, i'd recommend, we could,
-    i plan to, i'm going to, if i should, prefer that i, do you want to, do you want, would you like, want a,
-    want the, want that, want it
-""")
-UNFINISHED = Words("""
-    to proceed, to continue, go ahead, NUM of NUM, NUM of the NUM, keep going, carry on, remaining, remain,
-    remains, so far, next up, next step, next is, the plan, my plan, still need, still needs, still to, left to,
-    to go, say the word, your approval, sound good, sounds good, partway, halfway, not finished, haven't finished,
-    paused, ran out, output limit, the rest
-""")
-_NO_WORK = Words(
-    "not, see, confirm, help, be, know, tell, assist, hear, understand, wait, leave, keep that, stop, do for"
+RETRACTING = Words(
+    "never mind, nevermind, nvm, scratch that, strike that, forget it, forget that, ignore that, disregard that"
 )
+_AFRESH = Words("actually, just, i, i'll, i've, it's, it, instead, found, let's, what, why, how, can, sorry, thanks")
 
-OFFERS = CueTable(
+RETRACTIONS = CueTable(
     Cue(
-        "offers-nothing",
-        r"\b(?:anything|something) else\b|\bmakes? sense\b|\b(?:other|more|any) questions\b",
-        needs=Words("else, sense, questions"),
-        hits=["is there anything else i can do?"],
-        misses=["shall i do the rest?"],
-    ),
-    Cue(
-        "offers-words",
-        rf"\b{OFFER} (?:me to )?(?:explain|clarify|elaborate|describe|tell you|walk you|go into|an explanation)\b",
-        kind="question",
-        hits=["want me to explain how it works?"],
-        misses=["want me to fix it?"],
-    ),
-    Cue(
-        "offers-work",
-        rf"\b{OFFER}(?: me to)?(?: also| now| go ahead and)*+(?! {_NO_WORK}\b)(?: |$)",
-        kind="action",
-        hits=["shall i add an index?", "should i?"],
-        misses=["i can see two indexes", "happy to help", "i can't reproduce it"],
-    ),
-    Cue(
-        "asks-permission",
-        rf"^(?:ok|interested|go|good to go|agreed) \?$|^(?:to |if i )?(?={WORK_VERB} .*\?$)"
-        r"|^would .* (?:help|be useful) \?$",
-        needs=Words(WORK_VERB, "ok, interested, good, agreed, would, to, if"),
-        kind="action",
-        hits=["delete the backups now?", "ok to apply?"],
-        misses=["delete the backups yourself"],
-    ),
-    Cue(
-        "left-unfinished",
-        rf"\b{UNFINISHED}\b",
-        kind="action",
-        hits=["three files remaining"],
-        misses=["all files are converted"],
+        "takes-it-back",
+        rf"\w \S+ (?:.* )?(?<!to )(?<!don't )(?<!not )(?P<retraction>{RETRACTING}(?=$| {_AFRESH}\b)|no wait|wait no\b)",
+        needs=Words("mind, nevermind, nvm, scratch, strike, forget, ignore, disregard, wait"),
+        hits=["drop the sidebar, nvm", "add a chart no wait just describe it"],
+        misses=["never mind", "fix it, never mind the tests", "tell the linter to ignore that"],
     ),
 )

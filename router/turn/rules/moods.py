@@ -65,7 +65,8 @@ WISH = Words("""
 """)
 CHANGING = Words("""
     change, changing, edit, editing, modify, modifying, touch, touching, write, writing, rewrite, rewriting,
-    implement, implementing, code, fix, fixing, do, doing, make, making, run, running, apply, refactor, build, add
+    implement, implementing, code, fix, fixing, do, doing, make, making, run, running, apply, refactor, build, add,
+    repair, patch, alter, solve, correct, update, coding, building
 """)
 OUT_OF_ORDER = Words("""
     not working, isn't working, stopped working, doesn't work, does not work, didn't work, did not work, is broken,
@@ -95,6 +96,13 @@ _AFTER_A_SUBJECT = Words("""
     not, be, have, still, also, only, just, probably, never, always, really, very, no, all, do, try, love, like,
     say, show, go, use, look, work, read, return, stay, come, get, make, cause, need, help, prefer, follow,
     working
+""")
+_OPINING = Words(
+    "use, prefer, recommend, choose, pick, go with, bother, consider, say, rather, personally, ever, even, still, trust"
+)
+_IN_MY_PLACE = Words("""
+    here, in this case, in my case, in my place, in my position, in my shoes, in this situation, if you were me,
+    at all, yourself, personally, at this stage, at this point
 """)
 _POLITELY = rf"(?:{POLITE_OPENER} )?(?:{SOFTENER} )*"
 _NOT_A_NOUN = rf"\b(?!'| {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns|vs|has)\b| or \w+(?: \?)?$)"
@@ -128,11 +136,18 @@ MOODS = CueTable(
     ),
     Cue(
         "wants-to-know",
-        rf"\b(?:want|wanted|like|need|trying|love|wanna|wish)(?: to)? {TO_LEARN}\b|\b(?:not asking|only asking)\b",
-        needs=Words(TO_LEARN, "asking"),
+        rf"\b(?:want|wanted|like|need|trying|love|wanna|wish)(?: to)? {TO_LEARN}\b|\b(?:not asking|only asking)\b"
+        r"|(?:^|\band )(?:say|answer) (?:what|why|which|how|me|my|the question)\b"
+        r"|^(?:list|give me|state|give) your (?:reasons?|reasoning|thinking|thoughts|assumptions|concerns)\b",
+        needs=Words(TO_LEARN, "asking, say, answer, your"),
         kind="question",
         force="tell",
-        hits=["i only want to know why it is slow", "i'm not asking for a rewrite"],
+        hits=[
+            "say why it moved",
+            "state your assumptions",
+            "i only want to know why it is slow",
+            "i'm not asking for a rewrite",
+        ],
         misses=["i want to add a badge"],
     ),
     Cue(
@@ -146,13 +161,23 @@ MOODS = CueTable(
         misses=["update your view model", "define it in the header"],
     ),
     Cue(
+        "asks-what-you-would-do",
+        rf"^would you (?:{_OPINING}\b|(?!please|kindly|mind|be |just )\w+ .*\b{_IN_MY_PLACE}(?: \?)?$"
+        r"|(?!please|kindly|mind)\w+ .* or .*\?$)",
+        needs=["would"],
+        kind="question",
+        force="ask",
+        hits=["would you split this file in my place?", "would you bother with types", "would you mock it or not?"],
+        misses=["would you add a test?", "would you please put it here?"],
+    ),
+    Cue(
         "polite-request",
-        rf"^{POLITE_OPENER} (?:{SOFTENER} )*{WORK_VERB}\b(?<!would you use)(?<!would you prefer)",
+        rf"^{POLITE_OPENER} (?:{SOFTENER} )*{WORK_VERB}\b",
         kind="action",
         force="order",
         decisive=True,
         hits=["can you add tests?", "i was hoping you could push it"],
-        misses=["can you explain the tests?", "would you use an orm here?"],
+        misses=["can you explain the tests?", "can it be undone?"],
     ),
     Cue(
         "would-you-mind",
@@ -195,6 +220,16 @@ MOODS = CueTable(
         misses=["should we drop the flag?"],
     ),
     Cue(
+        "asks-to-go-back",
+        r"^(?:(?:can|could) (?:we|you|i) |let's )?(?:go|switch|change|get|put it|change it|take it) back\b"
+        r"(?! to (?:\w+ ){0,2}(?:question|point|topic|what|something)\b| (?:and|for a|a sec)\b)",
+        needs=["back"],
+        kind="action",
+        force="order",
+        hits=["can we go back to the old logo?", "switch back"],
+        misses=["can we go back to my first question?"],
+    ),
+    Cue(
         "can-we",
         r"^(?:can we|could we|can't we|shall we|can i get|could i get|can i have|could i have|may i have)\b"
         r"(?! (?:trust|assume|be|rely|afford|tell|talk|discuss|expect|know|say|safely|go back|really|even|in)\b)",
@@ -219,15 +254,20 @@ MOODS = CueTable(
     Cue(
         "forbids-change",
         _opening(
-            Words("don't, do, without, no, before, avoid, not, code, changes, edits"),
-            rf"^(?:don't|do not|without|no need to|before you|before|avoid|not) (?:actually )?{CHANGING}"
-            r"(?: (?:anything|any \w+|it|yet|code|changes|the code|a thing)\b|$)"
+            Words("don't, do, without, no, before, avoid, not, code, changes, edits, leave, read, hands"),
+            rf"^(?:don't|do not|without|no need to|before you|before|avoid|not) (?:actually |try to |go and |start )?"
+            rf"{CHANGING}(?: (?:anything(?! else| other| but| except)|any (?!other)\w+"
+            r"|it|this|that|yet|code|changes|the code|a thing)\b"
+            r"(?! (?:in|with|to|on|like|as)\b)|$)"
+            r"|^leave (?:it|everything|the code|things) (?:alone|as|broken|be|untouched|how)\b"
+            r"|^(?:read only|hands off)\b"
             r"|^no (?:code|changes|edits|rewrite)\b|^(?:code|changes|edits)(?: please| yet| needed)$",
         ),
         kind="question",
         force="forbid",
-        hits=["don't change anything yet", "no edits please"],
-        misses=["don't change the header colour"],
+        decisive=True,
+        hits=["don't change anything yet", "no edits please", "do not try to patch it", "leave it as it is"],
+        misses=["don't change the header colour", "don't touch anything else"],
     ),
     Cue(
         "conditional-question",
@@ -256,6 +296,15 @@ MOODS = CueTable(
         misses=["when does it save?"],
     ),
     Cue(
+        "states-a-wish",
+        r"^(?:what|all) (?:i|we)(?:'d| would)? (?:really )?(?:want|need|like) is\b(?! to (?:know|understand)\b)",
+        needs=Words("what, all"),
+        kind="action",
+        force="wish",
+        hits=["what i need is um a print button"],
+        misses=["what i need is to know why"],
+    ),
+    Cue(
         "aside",
         _opening(
             Words("what, how, which"),
@@ -263,7 +312,7 @@ MOODS = CueTable(
             r"|which (?:is|means|makes|was|causes|i|we|it)(?! (?:better|best|faster|the|more)\b))\b(?!.*\?)",
         ),
         force="plain",
-        hits=["what i want is a button", "which means it runs twice"],
+        hits=["what i meant", "which means it runs twice"],
         misses=["what is it?"],
     ),
     Cue(
@@ -420,10 +469,11 @@ MOODS = CueTable(
     ),
     Cue(
         "fault-report",
-        rf"\b{FAULT}\b",
+        rf"\b{FAULT}\b(?!')|\w's (?:gone|down|dead|empty|off)\b",
+        needs=Words(frozenset(max(phrase.split(), key=len) for phrase in FAULT), "gone, down, dead, empty, off"),
         kind="action",
         force="fault",
-        hits=["the export is broken"],
+        hits=["the export is broken", "the api's down"],
         misses=["the debugger is attached"],
     ),
     Cue(

@@ -25,8 +25,8 @@ GOODBYE = Words("""
     bye, goodbye, good bye, good night, goodnight, night, see you, see ya, cya, later, take care, talk soon,
     talk later, talk to you, catch you, that's all, that's it, that is all, that'll do, that will be all, brb,
     ttyl, gotta go, gotta run, signing off, nothing else, have a good one, have a good day, have a nice day,
-    have a great day, have a good weekend, have a great weekend, have a nice weekend, one sec, one moment, hold on,
-    hang on, adiós, hasta luego, tchau, au revoir, bonne soirée, bonne journée, tschüss
+    have a great day, have a good weekend, have a great weekend, have a nice weekend,
+    adiós, hasta luego, tchau, au revoir, bonne soirée, bonne journée, tschüss
 """)
 PRAISE = Words("""
     great, cool, nice, perfect, awesome, excellent, amazing, brilliant, lovely, fantastic, wonderful, beautiful,
@@ -54,19 +54,18 @@ ASSENT = Words("""
     sounds right, sounds like a plan, absolutely, definitely, certainly, of course, agreed, i agree, approved,
     confirmed, mhm, make it so, works for me, fine by me, sí, oui, ja, sim, tak, да, 好, 好 的, 继 续, は い, 👍, 👌, ✅
 """)
-# These accept an offer, and say something else where there is none.
-WELCOME = Words("""
-    why not, please, that would be great, that'd be great, that would be nice, that would help,
-    that would be helpful, good idea, great idea, i guess, i guess so, i think so, if you could, if you can,
-    try it, let's try it, let's try that, both, all of them, great, perfect, fine, cool, good, awesome, looks good,
-    lgtm
+ACKNOWLEDGEMENT = Words("ok, k, kk, okey, alright, all right, mhm, 👍, 👌")
+COURTESY = Words("""
+    please, so much, very much, a lot, a ton, a bunch, a million, for that, for this, then, to me, man, mate, buddy,
+    dude, bro, friend, my friend, now, right now, and, very, really, that's, so, well, just, claude, assistant, bot
 """)
-FILLER = Words("""
-    please, so much, very much, a lot, a ton, a bunch, a million, again, for everything, for now, for today,
-    for that, for this, then, for the help, for your help, for all the help, for all your help, to me, man, mate,
-    buddy, dude, bro, friend, my friend, all, everyone, team, now, today, tomorrow, soon, and, anyway, very,
-    really, that's, so, well, claude, assistant, bot
-""")
+FILLER = Words(
+    COURTESY,
+    """
+    again, for everything, for now, for today, for the help, for your help, for all the help, for all your help, all,
+    everyone, team, today, tomorrow, soon, anyway
+    """,
+)
 SOCIAL = Words(HELLO, SMALL_TALK, THANKS, GOODBYE, APPROVAL, REFUSAL, ASSENT)
 
 ALIVE = Words("""
@@ -84,22 +83,51 @@ PROBE = Words("""
 _ASSISTANT = r"(?:(?:are )?you|is the (?:assistant|bot|agent|ai))"
 _AFTER_PROBE = Words("NUM, please, now, right now, at the moment, or something, or not")
 _END = r"(?: \?)?$"
-_EMOJI = r"[^\w\s?]"
+EMOJI = r"[\u2764\u2705\u2728\U0001f300-\U0001f44d\U0001f44f-\U0001f60e\U0001f642\U0001f64c\U0001f64f\U0001f680]"
+"""Friendly ones only: no thumb down, cross or frown."""
+
+SOCIAL_WORDS = Words(
+    frozenset(word for phrase in Words(SOCIAL, FILLER, PRAISE, PROBE, ALIVE) for word in phrase.split()),
+    """
+    the, an, we, us, our, was, were, am, been, be, has, had, will, would, with, at, in, but, too, as, your, i've, i'll,
+    we're, you've, they, these, what, exactly, needed, wanted, help, helping, work, quick, fast, fix, time, night,
+    week, happy, super, totally, hmm, um, ha, yes, done, finally, looks, seems, here, thing, everything, saved
+    """,
+) - Words("not, down, dead, stuck, frozen, offline, crash, crashed, freeze, hang, die")
+"""A canned reply is safe for a message that has no other words."""
 
 WHOLE_MESSAGE = CueTable(
     Cue(
+        "opens-the-chat",
+        r"^/ (?:start|hello|hi)$",
+        needs=["/"],
+        kind="greeting",
+        decisive=True,
+        hits=["/start", "/start@shop_bot"],
+        misses=["/start the server"],
+    ),
+    Cue(
+        "asks-for-help",
+        r"^/ (?:help|about|version|explain|ask|why|docs)\b",
+        needs=["/"],
+        kind="question",
+        decisive=True,
+        hits=["/help"],
+        misses=["/deploy"],
+    ),
+    Cue(
         "are-you-there",
-        rf"^(?:{HELLO} )*+(?:(?:{PROBE}|{_ASSISTANT} (?:still )?{ALIVE})(?: {_AFTER_PROBE})* ?)++\??$",
+        rf"^(?:/ |{HELLO} )*+(?:(?:{PROBE}|{_ASSISTANT} (?:still )?{ALIVE})(?: {_AFTER_PROBE})* ?)++\??$",
         needs=Words(PROBE, "you, is"),
         kind="status",
         decisive=True,
-        hits=["ping", "hello?? are you still around", "is the bot up?"],
+        hits=["ping", "/status@shop_bot", "hello?? are you still around", "is the bot up?"],
         misses=["ping the staging server", "are you working on the parser"],
     ),
     Cue(
         "assent",
         rf"^(?:{Words(APPROVAL, THANKS, 'please')} )*+{ASSENT}"
-        rf"(?: {Words(ASSENT, APPROVAL, THANKS, FILLER)}(?!\S)| {_EMOJI})*+$",
+        rf"(?: {Words(ASSENT, APPROVAL, THANKS, FILLER)}(?!\S)| {EMOJI})*+$",
         needs=ASSENT,
         kind="greeting",
         decisive=True,
@@ -117,7 +145,7 @@ WHOLE_MESSAGE = CueTable(
     ),
     Cue(
         "social",
-        rf"^{SOCIAL}(?: {Words(SOCIAL, FILLER)}(?!\S)| {_EMOJI})*+$",
+        rf"^{SOCIAL}(?: {Words(SOCIAL, FILLER)}(?!\S)| {EMOJI})*+$",
         kind="greeting",
         decisive=True,
         hits=["thanks a lot, bye", "no thanks"],
@@ -129,33 +157,5 @@ WHOLE_MESSAGE = CueTable(
         kind="action",
         hits=["no, the wider one"],
         misses=["no sound on mobile"],
-    ),
-)
-
-# These are tried first when the assistant has just made an offer.
-REPLIES = CueTable(
-    Cue(
-        "accepts-offer",
-        rf"^(?:{Words(APPROVAL - WELCOME, THANKS, 'hmm')} )*{Words(ASSENT, WELCOME)}"
-        rf"(?: {Words(ASSENT, WELCOME, APPROVAL, FILLER)}(?!\S)| {_EMOJI}| {THANKS}(?!\S))*+$"
-        rf"(?<!^great thanks)(?<!^cool thanks)(?<!^perfect thanks)(?<!^awesome thanks)(?<!^ok thanks)"
-        r"(?<! for now)(?<! for today)",
-        needs=Words(ASSENT, WELCOME),
-        decisive=True,
-        hits=["yes please", "sure, why not", "that would be great, thanks"],
-        misses=["no thanks", "thanks", "yes but why?"],
-    ),
-    Cue(
-        "opens-with-assent",
-        rf"^{Words(ASSENT, WELCOME)}(?!\S)(?!.* (?:not now|not yet|later)$)",
-        hits=["yes, all three"],
-        misses=["no, just the first"],
-    ),
-    Cue(
-        "opens-with-refusal",
-        rf"^{Words(REFUSAL, 'skip, pass, later')}(?!\S)|\b(?:myself|not now|not yet|later)$|^i'll\b",
-        needs=Words(REFUSAL, "skip, pass, later, myself, i'll"),
-        hits=["not now", "i'll do that myself"],
-        misses=["now please"],
     ),
 )

@@ -63,7 +63,10 @@ DISCUSS_VERB = Words("""
     give me an overview, give me an explanation, give me your, recap, provide information, provide details,
     provide detailed information, give me a quick overview
 """)
-WH_WORD = Words("what, what's, why, why's, why'd, how, how's, how'd, where, where's, which, who, who's, whose, when")
+WH_WORD = Words("""
+    what, what's, what'd, what'll, what're, why, why's, why'd, how, how's, how'd, how're, where, where's, where'd,
+    which, who, who's, who'd, who'll, whose, when, when's
+""")
 MODAL = Words("will, would, can, could, may, might, shall, won't, wouldn't, can't, couldn't")
 PLAIN_AUXILIARY = Words("is, are, was, were, am, does, did, has, should, isn't, aren't, wasn't, weren't")
 AUXILIARY = Words(MODAL, PLAIN_AUXILIARY, "do, have, had, doesn't, didn't, shouldn't, don't, haven't, hasn't")
@@ -90,5 +93,5 @@ FAULT = Words("""
     same problem, the problem, having issues, having trouble, unable to, supposed to, worse, no luck, no effect,
     conflicts, exact same, same as before, correctly, properly, not seem to, doesn't seem, don't seem, not being,
     not showing, not loading, not right, no difference, didn't help, messed up, blows up, chokes, dies,
-    unresponsive, is empty, is gone, are gone
+    unresponsive, is empty, is gone, are gone, is down, are down, is dead
 """)

@@ -103,7 +103,7 @@ WORK_TYPES = CueTable(
         hits=["same for the footer"],
         misses=["same error again"],
     ),
-    Cue("fault-word", rf"\b{FAULT}\b", action_type="fix_bug", hits=["it crashes on save"], misses=["it saves"]),
+    Cue("fault-word", rf"\b{FAULT}\b(?!')", action_type="fix_bug", hits=["it crashes on save"], misses=["it saves"]),
     Cue(
         "study-verb",
         rf"{AS_VERB}{STUDY_VERB}{_NO_NOUN}",

@@ -1,0 +1,187 @@
+"""Rules about a reply to the assistant: an assent, a refusal, a stop, and the words that hold consent back."""
+
+from router.cascade.rules import Cue, CueTable
+from router.text.word_lists import Words
+from router.turn.rules.social import ACKNOWLEDGEMENT, APPROVAL, ASSENT, COURTESY, EMOJI, REFUSAL, THANKS
+
+# These accept an offer, and say something else where there is none.
+WELCOME = Words("""
+    please, that would be great, that'd be great, that would be nice, that'd be nice, that would help,
+    that would be helpful, that'd be lovely, that would be good, that'd be good, good idea, great idea, good call,
+    i guess, i guess so, i think so, i suppose, try it, let's try it, let's try that, both, all of them, fine, lgtm,
+    be my guest, knock yourself out, by all means, go nuts, go wild, have at it, fire away, ship it, send it,
+    get on with it, crack on, you bet, for sure, totally, obviously, affirmative, green light, permission granted,
+    you may, feel free, might as well, may as well, i'm in, i'm sure, ok by me, fine with me, ok with me, let's,
+    hell yes, hell yeah, heck yes, heck yeah, go right ahead, make it happen, get it done, i approve, i confirm,
+    confirm, approve, roger, righto, deal, i'd like that, i'd love that, give it a go, give it a shot, good to go
+""")
+# Each holds a negation or a condition, and yet means yes.
+AFFIRMING = Words("""
+    why not, why the hell not, why ever not, i don't see why not, don't see why not, can't see why not, no objection,
+    no objections, no complaints, no problem, not a problem, no worries, i don't mind, don't mind if you do,
+    can't hurt, couldn't hurt, no reason not to, no harm in trying, wouldn't say no, if you could, if you can,
+    if you would, if you like, if you don't mind, if you wouldn't mind, no need to ask, don't ask, don't wait,
+    what are you waiting for, don't stop, no brainer, not at all
+""")
+NEGATION = Words("""
+    no, not, nope, nah, naw, n, never, none, neither, nothing, nobody, negative, nevermind, nvm, hardly, without,
+    kidding, joking, jk, dont, nay, nein, non, 👎, ❌
+""")
+CONDITION = Words("""
+    if, unless, once, when, whenever, after, afterwards, before, provided, providing, assuming, pending, depending,
+    depends, as long as, so long as, as soon as, on condition, subject to, only, first, maybe, perhaps, probably,
+    possibly, in theory, in principle, except, while, during, pre, following, upon, in case
+""")
+DELAY = Words("""
+    later, tomorrow, tmrw, tmr, tonight, overnight, until, till, til, yet, wait, waiting, hold, hang on, pause,
+    stand by, standby, postpone, defer, delay, park, shelve, eventually, someday, sometime, some day, one day,
+    another time, another day, some other, soon, shortly, for now, in a bit, in a while, in a sec, in a moment,
+    one sec, one moment, at some point, down the line, down the road, in the future, in future, in due course,
+    morning, afternoon, evening, noon, midnight, weekend, eod, eow, monday, tuesday, wednesday, thursday, friday,
+    saturday, sunday, january, february, march, april, june, july, august, september, october, november, december,
+    let me, lemme, i'll, i will, remind me, ask me, get back, come back, circle back, revisit,
+    christmas, new year, holidays, spring, summer, autumn, winter, off hours, out of hours, off peak, first thing
+""")
+_SPAN = r"(?:sec|second|min|minute|hour|hr|day|week|month|quarter|year|sprint|release|time|round|cycle|phase)s?"
+HALT = Words("stop, abort, cancel, halt, cease, interrupt, terminate, quit, esc, enough, that's enough, 🛑, ✋")
+PAUSE = Words("wait, pause, hold on, hang on, hold up, hold it, freeze, one sec, one moment, whoa, woah")
+_HALTING = Words(
+    "cut it out, knock it off, pull the plug, call it off, stand down, hold everything, stop it, stop that"
+)
+_STOPPING = Words(HALT, PAUSE, _HALTING)
+_THE_WORK = Words("""
+    it, that, this, everything, all, all of it, here, there, now, right now, right there, immediately, please, a sec,
+    a second, a moment, a minute, for now, for a sec, for a second, for a moment, for a minute, working, generating,
+    writing, editing, running, typing, doing that, doing this, on it, on that, on this, what you're doing,
+    what you are doing, the task, the run, the job, the work, mission, thanks
+""")
+_BEFORE_A_STOP = Words("/, please, just, no, ok, oh, hey, actually, sorry, you can, can you, could you, i said, let's")
+_STOP = rf"(?:{_BEFORE_A_STOP} )*+{_STOPPING}(?: {Words(_STOPPING, _THE_WORK)}(?!\S))*+"
+# Verbs that stand for whatever was offered.
+GOING_AHEAD = Words("""
+    do it, do that, do this, do so, proceed, go ahead, continue, go on, go through with it, carry on, go for it
+""")
+_REFUSING = Words(
+    REFUSAL,
+    """
+    absolutely not, definitely not, certainly not, of course not, no way, hell no, god no, better not, let's not,
+    please don't, don't, do not, i'll pass, pass, skip, skip it, skip that, negative, denied, not necessary,
+    no don't, i don't think so, leave them, leave that
+    """,
+) - Words("not now, not yet, not right now, not today, maybe later")
+_ORDINAL = Words("first, second, third, fourth, last, former, latter, other")
+_LEAVING_THE_CHOICE = Words("""
+    you decide, you choose, you pick, your call, your choice, up to you, either, whichever, whatever you think,
+    surprise me, dealer's choice, use your judgement, use your judgment
+""")
+_POLITE = Words(COURTESY, THANKS, "hmm, um, uh, oh, actually, sorry, lol")
+_FIRM = Words(ASSENT, WELCOME, AFFIRMING) - ACKNOWLEDGEMENT - Words("fine")
+_ASSENTING = Words(ASSENT, WELCOME, AFFIRMING)
+
+# These read a whole message, and need no history.
+STOPS = CueTable(
+    Cue(
+        "stop",
+        rf"^{_STOP}(?: \?)?$",
+        needs=_STOPPING,
+        kind="greeting",
+        stance="stop",
+        decisive=True,
+        hits=["stop", "/cancel", "wait wait, hold on", "please stop working on that"],
+        misses=["stop the dev server", "cancel button is dead", "wait for the lock"],
+    ),
+    Cue(
+        "forbids-going-ahead",
+        rf"^(?:{Words(_POLITE, NEGATION)} )*(?:don't|do not|never|let's not|you may not|you must not) {GOING_AHEAD}"
+        rf"(?: {_POLITE}(?!\S))*+$",
+        needs=Words("don't, not, never"),
+        kind="greeting",
+        stance="decline",
+        decisive=True,
+        hits=["do not proceed", "no, please don't do that"],
+        misses=["don't do it in a loop"],
+    ),
+)
+
+# These read a whole message while an offer stands.
+REPLIES = CueTable(
+    Cue(
+        "accepts-offer",
+        # Beside thanks, a mere "ok" may be closing the matter.
+        rf"^(?:{Words(_ASSENTING, APPROVAL, _POLITE)} )*{_FIRM}"
+        rf"(?: {Words(_ASSENTING, APPROVAL, _POLITE)}(?!\S)| {EMOJI})*+$"
+        rf"|^(?:{Words(APPROVAL, 'hmm')} )*{_ASSENTING}(?: {Words(_ASSENTING, APPROVAL, COURTESY)}(?!\S))*+$",
+        needs=_ASSENTING,
+        stance="accept",
+        decisive=True,
+        hits=["yes please", "sure, why not", "that would be great, thanks", "ok"],
+        misses=["no thanks", "thanks", "ok, thank you", "great, thank you", "yes but why?", "sure, tomorrow"],
+    ),
+    Cue(
+        "declines-offer",
+        rf"^(?:{_POLITE} )*{_REFUSING}(?: {Words(_REFUSING, _POLITE)}(?!\S))*+$",
+        needs=_REFUSING,
+        kind="greeting",
+        stance="decline",
+        decisive=True,
+        hits=["absolutely not", "no thanks, leave it"],
+        misses=["no, the other one", "not yet"],
+    ),
+)
+
+# These are looked for anywhere in a reply.
+SIGNS = CueTable(
+    Cue("affirms", rf"\b{AFFIRMING}\b", hits=["sure, no problem"], misses=["no, there is a problem"]),
+    Cue("negates", rf"(?<!\S){NEGATION}(?!\S)|n't\b", hits=["yeah no", "i wouldn't"], misses=["note it"]),
+    Cue(
+        "sets-a-condition",
+        rf"(?<!the )(?<!a )\bpost (?:launch|release|deploy|merge|\w+tion)\b|\b{CONDITION}\b(?<!the first)",
+        hits=["yes, once it is green"],
+        misses=["the first"],
+    ),
+    Cue(
+        "delays",
+        rf"\bat (?:NUM|\d)|\d[ap]m\b|\b(?:on|by|from|till) the \d+(?:st|nd|rd|th)\b|\bq[1-4]\b|\b{DELAY}\b"
+        rf"|\b(?:in|next|give me|give it|within|end of) (?:\w+ ){{0,3}}{_SPAN}\b",
+        hits=["sure, tomorrow", "ok in two hours", "yes at 5pm", "next sprint"],
+        misses=["yes, in the footer"],
+    ),
+)
+
+# These read one clause.
+CLAUSE_REPLIES = CueTable(
+    Cue(
+        "stop-clause",
+        rf"^(?:{_BEFORE_A_STOP} )*+{HALT}(?: {Words(_STOPPING, _THE_WORK)}(?!\S))*+"
+        r"(?:$| \?$| (?:and|i|you're|wrong)\b)"
+        rf"|^{_HALTING}\b(?! (?:from|\w+ing)\b)(?<!stop that)",
+        needs=_STOPPING,
+        stance="stop",
+        hits=["wrong folder, stop", "abort and roll back"],
+        misses=["stop the container"],
+    ),
+    Cue(
+        "assent-clause",
+        rf"^(?:(?:hell|heck|god|oh|NUM) )?"
+        rf"{Words(_ASSENTING - Words('please, go, confirm, approve, both'), GOING_AHEAD)}"
+        r"(?!\S)(?<!^let's)|^(?:go|please|both|let's go|i do|i would|i am)$",
+        stance="accept",
+        hits=["absolutely all three", "god yes"],
+        misses=["yesterday was fine", "please add a test"],
+    ),
+    Cue(
+        "picks",
+        rf"^(?:(?:let's )?(?:go with|go for|use|do|take) )?(?:(?:the )?{_ORDINAL}(?: one| option)?"
+        rf"|the (?:\w+ ){{1,2}}one|(?:option |number )?(?:NUM|[a-d]))(?: please| thanks)?$|^{_LEAVING_THE_CHOICE}\b",
+        stance="accept",
+        hits=["the second", "go with option b", "the cheaper one please", "you decide"],
+        misses=["the second test fails"],
+    ),
+    Cue(
+        "leaves-it",
+        r"^(?:let's |just )?(?:leave|keep|skip|forget|ignore|drop it|hold|wait|save it|park|ask|check with|talk to)\b"
+        r"(?! \w+ing\b| at it)",
+        hits=["keep them", "leave it with me"],
+        misses=["keep going"],
+    ),
+)

@@ -34,8 +34,10 @@ def _example(row: Row) -> Example:
 
 
 def _weight(answers: Mapping[str, Sequence[str]]) -> float:
-    """The corpus covers every label well; real chat is mostly plain work, and seldom a search or a page check."""
+    """The corpus covers every label well; real chat is mostly plain work, and seldom small talk or a search."""
     best = {head: values[0] for head, values in answers.items() if values}
+    if best.get("kind") == "greeting" and best.get("stance") == "none":
+        return 0.5
     if best.get("kind") != "action":
         return 1.0
     return 1.0 if best.get("action_type") in ("identify_elements", "inspect_page") else 1.8

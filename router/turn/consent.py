@@ -16,11 +16,17 @@ from router.turn.moods import ASKS_FOR_WORK, Mood, read_moods
 from router.turn.offer import Offer, find_offer
 from router.turn.rules.replies import CLAUSE_REPLIES, GOING_AHEAD, NEGATION, SIGNS
 
-_YES = Words("yes, yeah, yep, yup, sure, ok, k, alright")
+# A leading "ok" may only be clearing the throat.
+_FIRM_YES = Words("yes, yeah, yep, yup, sure")
+_YES = Words(_FIRM_YES, "ok, k, alright")
 _ACCEPTING = frozenset(("assent-clause", "picks"))
 _WANTS_WORK = Words(ASKS_FOR_WORK, "wish, fault, study")
-# In a short reply, a yes counts wherever it stands.
-_ASSENTING = re.compile(rf"\b{Words(_YES, GOING_AHEAD, 'sounds good, absolutely, please do')}\b(?<!make sure)")
+# In a short reply, a yes is cancelled wherever it stands.
+_YES_ANYWHERE = re.compile(rf"\b{Words(_YES, GOING_AHEAD, 'sounds good, absolutely, please do')}\b(?<!make sure)")
+_CONTRAST = Words("but, however, though, although")
+_KEEPS_A_PART = re.compile(r"\b(?:keep|leave|skip) (?:the|my|our)\b[^?]*$")
+# A wish of so few words is a remark: "too much bother".
+_REMARK = 4
 _POINTERS = Words("it, them, em, that, this, those, these, so")
 # Up to this many words, a condition or a delay is taken to govern the whole reply. In a longer message it is
 # usually part of a specification: "when I click save, ...".
@@ -32,57 +38,66 @@ _GOVERNS = {"sets-a-condition": _SHORT, "delays": 40}
 class Consent:
     """What a reply says to the assistant's last turn."""
 
-    assents: bool
-    """It says yes, or orders what was offered."""
-    orders: bool
+    assents: bool = False
+    """It says yes, picks, or orders what was offered."""
+    orders: bool = False
     """It asks for other work than was offered."""
-    commands: bool
+    commands: bool = False
     """It asks with an outright order, not with a wish or a report."""
-    redirects: bool
-    """It gives an outright order beside something else, which may be a refusal or a stop."""
-    reservations: list[Hit]
+    redirects: bool = False
+    """It gives that order after something else, which may be a refusal or a stop."""
+    reservations: Sequence[Hit] = ()
     """Its negations, conditions and delays."""
-    withheld: bool
+    withheld: bool = False
     """It must not start work without a second look."""
 
 
 def read_consent(whole: Clause, moods: Sequence[Mood], offer: Offer | None, pasted: bool) -> Consent:
+    consent, words = _read_clauses(whole, moods, offer), whole.words
+    consent.reservations, affirms = _reservations(whole)
+    consent.assents |= affirms
+    consent.orders |= pasted
+    reserved, short = bool(consent.reservations), len(words) <= _SHORT
+    governed = any(len(words) <= _GOVERNS.get(hit.cue.name, 0) for hit in consent.reservations)
+    asks = any(mood.clause.asks and mood.force not in _WANTS_WORK for mood in moods)
+    leads_with_yes = any(not _YES.isdisjoint(mood.lead) for mood in moods)
+    says_yes = consent.assents or leads_with_yes or (short and bool(_YES_ANYWHERE.search(whole.text)))
+    if offer is None:
+        # The rules may have missed an offer, so a short, hedged yes is still held back.
+        consent.withheld = says_yes and reserved and (governed or not consent.orders)
+    elif consent.orders and not says_yes:
+        # A short "they don't belong to us" is as likely a refusal as a fault to fix.
+        plain = consent.redirects or pasted or not short or any(mood.name == "plain-fault" for mood in moods)
+        consent.withheld = governed or (reserved and not plain)
+    else:
+        # "Yes, but" holds something back, unless a change follows: "yes, but keep the logs".
+        qualified = (asks or not _CONTRAST.isdisjoint(words)) and not (
+            consent.orders or _KEEPS_A_PART.search(whole.text)
+        )
+        objects = "objection" in offer.forces and _YES.issuperset(words)
+        consent.withheld = reserved or qualified or objects
+    return consent
+
+
+def _read_clauses(whole: Clause, moods: Sequence[Mood], offer: Offer | None) -> Consent:
     # "Shall I go ahead?" names no work, so in a short message all the words count as offered.
     said = offer.message.whole.words if offer else []
     offered = set(offer.hit.clause.words if offer and len(said) > _GOVERNS["delays"] else said)
-    assents = orders = commands = keeps = False
+    consent = Consent()
     for mood in moods:
         replies = {hit.cue.name for hit in CLAUSE_REPLIES.scan(mood.clause)}
-        assents |= not (_ACCEPTING.isdisjoint(replies) and _YES.isdisjoint(mood.lead))
-        keeps |= "leaves-it" in replies and mood.clause.words[0] in ("keep", "leave", "skip") and not mood.clause.asks
-        if mood.force not in _WANTS_WORK or mood.name == "prohibition" or replies:
+        consent.assents |= not (_ACCEPTING.isdisjoint(replies) and _FIRM_YES.isdisjoint(mood.lead))
+        if mood.force not in _WANTS_WORK or mood.name in ("prohibition", "unlisted-verb") or replies:
             continue
         if mood.force in ASKS_FOR_WORK and _echoes(mood, offered):
-            assents = True
-        else:
-            orders, commands = True, commands or mood.force == "order"
+            consent.assents = True
+        elif mood.force != "wish" or len(whole.words) > _REMARK:
+            consent.orders = True
+            consent.commands |= mood.force == "order" and mood.name != "run-on-order"
     # A refusal comes before its new order. One that follows an order takes it back.
-    redirects = commands and NEGATION.isdisjoint(moods[-1].clause.words) and not whole.words[-1].endswith("n't")
-    redirects = redirects and (len(moods) > 1 or bool(moods[0].lead) or "instead" in whole.words)
-
-    reservations, affirms = _reservations(whole)
-    assents |= affirms or (len(whole.words) <= _SHORT and bool(_ASSENTING.search(whole.text)))
-    governed = any(len(whole.words) <= _GOVERNS.get(hit.cue.name, 0) for hit in reservations)
-    asks = any(mood.clause.asks and mood.force not in _WANTS_WORK for mood in moods)
-    if offer is None:
-        # The rules may have missed an offer, so a short, hedged yes is still held back.
-        withheld = assents and bool(reservations) and (governed or not orders)
-    elif assents:
-        # "Yes, but" holds something back, unless a change follows: "yes, but keep the logs".
-        qualified = (asks or "but" in whole.words) and not (orders or keeps)
-        withheld = bool(reservations) or qualified or ("objection" in offer.forces and _only_yes(whole))
-    elif orders or pasted:
-        # A short "they don't belong to us" is as likely a refusal as a fault to fix.
-        plain = redirects or pasted or any(mood.name == "plain-fault" for mood in moods) or len(whole.words) > _SHORT
-        withheld = governed or (bool(reservations) and not plain)
-    else:
-        withheld = "choice" not in offer.forces or bool(reservations) or asks
-    return Consent(assents, orders, commands, redirects, reservations, withheld)
+    if consent.commands and NEGATION.isdisjoint(moods[-1].clause.words) and not whole.words[-1].endswith("n't"):
+        consent.redirects = len(moods) > 1 or bool(moods[0].lead) or "instead" in whole.words
+    return consent
 
 
 def accepted_offer(message: Message, assistant: str) -> Message | None:
@@ -109,8 +124,3 @@ def _reservations(whole: Clause) -> tuple[list[Hit], bool]:
     start, end = (whole.text.count(" ", 0, offset) for offset in hits[0].match.span())
     before, after = whole.part(0, start), whole.part(end + 1)
     return [*_reservations(before)[0], *_reservations(after)[0]], True
-
-
-def _only_yes(whole: Clause) -> bool:
-    """To "any objections?", a bare yes objects."""
-    return _YES.issuperset(whole.words)

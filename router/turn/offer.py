@@ -34,6 +34,11 @@ class Offer:
     """The part of the assistant's words that was read."""
 
     @property
+    def under_way(self) -> bool:
+        """The assistant is at work, and asked for nothing."""
+        return "running" in self.forces and self.forces <= {"running", "offer"} and not self.hit.clause.asks
+
+    @property
     def sentence(self) -> str:
         """The clause as the assistant wrote it."""
         start, end = self.hit.clause.span(0, len(self.hit.clause.text))

@@ -18,8 +18,8 @@ from router.turn.decision import TURN, Turn, TurnAlternative
 from router.turn.features import Analysis, analyse
 from router.turn.labels import DESCRIBES, STANCES, ActionType, Handling, Kind, Stance, handling_for, implied_kinds
 from router.turn.repeats import earlier_questions, repeat_features
-from router.turn.rules.replies import HALT
-from router.turn.rules.social import SOCIAL_WORDS
+from router.turn.rules.replies import HALT, INTERRUPTING
+from router.turn.rules.social import COURTESIES, SOCIAL_WORDS
 from router.turn.wording import READS_AS
 
 HEADS: dict[str, Sequence[str]] = {
@@ -35,7 +35,10 @@ _HOLDS_BACK = (Stance.DECLINE, Stance.DEFER, Stance.STOP)
 # With the page in hand, work that the person asks for can be done, so less doubt is left.
 _DOUBT_LEFT_BY_PAGE = 0.8
 # With this chance that it holds the work back, a reply needs a new order to start any.
-_MAY_HOLD_BACK = 0.1
+_MAY_HOLD_BACK = 0.15
+# With no assent that a rule knows, the classifier must be this sure of one.
+_SURELY_ACCEPTS = 0.97
+_FEW_WORDS = 4
 _MAX_EVIDENCE = 8
 
 
@@ -146,13 +149,15 @@ class TurnCase:
 
     def _by_rule(self) -> Prediction | None:
         """What a conclusive hit says, at its rule's measured precision."""
-        hit = self.analysis.conclusive
+        hit, consent = self.analysis.conclusive, self.analysis.consent
         if hit is None or (measured := self.calibration.precision.get(hit.cue.name)) is None:
             return None
         if (kind := ruled_kind(self.analysis)) is None:
             return None
         if "kind" not in hit.cue.labels:
             return Prediction(kind, measured, Source.RULES, "It accepts the assistant's offer.", rule=hit)
+        if hit.cue.name in ("assent", "social") and consent and consent.reservations and self.analysis.offer:
+            return None  # "Sure, tomorrow" is made of social words, but the classifier should weigh it as a reply.
         if may_accept(self.analysis, self.exchange.assistant):
             return Prediction(kind, 0.5, Source.RULES, "It assents, but may not accept any work.", trusted=False)
         return Prediction(
@@ -163,16 +168,21 @@ class TurnCase:
         """The likeliest kind, at its calibrated chance."""
         analysis, odds = self.analysis, self.odds["kind"]
         words, kind = analysis.whole.words, Kind(max(odds, key=odds.__getitem__))
+        likeliest = odds[kind]
         if not (self.message.material or analysis.hits or analysis.offer or self._knows_any(words)):
             return _no_evidence("None of its words is known.")
         # Short foreign orders borrow English nouns ("haz commit"), so their verbs count too.
         if readable(words, self.model.tables["meaning"].rows) and (not analysis.foreign or has_english(words)):
-            replies = analysis.offer and self.odds["stance"]["none"] < 0.5
-            curve = "reply" if replies else "work" if kind is Kind.ACTION else "kind"
+            curve = "work" if kind is Kind.ACTION else "kind"
+            if analysis.offer and analysis.consent and self.odds["stance"]["none"] < 0.5:
+                curve, accepts = "reply", self.odds["stance"][Stance.ACCEPT]
+                # After a plain yes, the odds of accepting say more than those of a kind that the rest may suggest.
+                if analysis.consent.assents and not analysis.consent.withheld and accepts > max(likeliest, 0.5):
+                    kind, likeliest = analysis.offer.kind, accepts
             reasoning = f"It reads as {READS_AS[kind]}."
         else:
             curve, reasoning = "unreadable", f"It may be {READS_AS[kind]}, but the local tiers read English only."
-        chance = self.calibration.chance(curve, odds[kind])
+        chance = self.calibration.chance(curve, likeliest)
         return Prediction(kind, chance, Source.CLASSIFIER, reasoning, trusted=curve != "unreadable", curve=curve)
 
     def _knows_any(self, words: list[str]) -> bool:
@@ -193,20 +203,26 @@ class TurnCase:
 
     def _withholds_consent(self, stance: Stance | None, rule: Hit | None = None) -> bool:
         """The rules find no consent, or the classifier sees a real chance of a refusal that they do not."""
-        analysis, consent, odds = self.analysis, self.analysis.consent, self.odds["stance"]
+        offer, consent, odds = self.analysis.offer, self.analysis.consent, self.odds["stance"]
         if consent is None:
             return stance is Stance.STOP
         if consent.withheld or (rule and "stance" in rule.cue.labels):
             return consent.withheld
         if consent.redirects and not consent.assents:
             return odds[Stance.DEFER] >= _MAY_HOLD_BACK
-        if analysis.offer is None or (consent.commands and not (consent.assents or consent.reservations)):
-            return stance in _HOLDS_BACK
-        # A word that the weights do not know may be a "not" or a "later" in another language.
-        known = self.model.tables["meaning"].rows
-        strange = any(word.isalpha() and not word.isupper() and word not in known for word in analysis.whole.words)
-        doubt = sum(map(odds.__getitem__, _HOLDS_BACK))
-        return (strange and not consent.orders) or analysis.halts or doubt >= _MAY_HOLD_BACK
+        if stance in _HOLDS_BACK:
+            return True
+        if offer is None or (consent.commands and not (consent.assents or consent.reservations)):
+            return False
+        words, known = self.analysis.whole.words, self.model.tables["meaning"].rows
+        if consent.assents and len(words) <= _FEW_WORDS:
+            # A word that the weights do not know may be a "not" or a "later" in another language.
+            if any(word.isalpha() and not word.isupper() and word not in known for word in words):
+                return True
+        elif not (consent.assents or consent.orders or "choice" in offer.forces):
+            # No rule knows every way to say yes, but praise and thanks are none of them.
+            return odds[Stance.ACCEPT] < _SURELY_ACCEPTS or not COURTESIES.isdisjoint(words)
+        return sum(map(odds.__getitem__, _HOLDS_BACK)) >= _MAY_HOLD_BACK
 
     def _when_unsure(self, kind: Kind, stance: Stance | None) -> str:
         """Doubt about consent starts no work, whatever the caller prefers for other doubt."""
@@ -238,18 +254,22 @@ class TurnCase:
 
     def _stance(self, kind: Kind, rule: Hit | None = None) -> tuple[Stance | None, float]:
         """The likeliest stance that the kind and the conversation allow."""
-        analysis, odds = self.analysis, self.odds["stance"]
+        analysis, odds, offer = self.analysis, self.odds["stance"], self.analysis.offer
         if "stance" in self.fixed:
             return self.fixed["stance"], 1.0
         if rule and (stance := rule.cue.labels.get("stance")):
-            forces = analysis.offer.forces if analysis.offer else None
             # What is under way tells a stop from its neighbours: "hold on" to an offer, "don't go on" to running work.
-            if stance is Stance.STOP and forces and "running" not in forces and HALT.isdisjoint(analysis.whole.words):
+            if stance is Stance.STOP and offer and not offer.under_way and HALT.isdisjoint(analysis.whole.words):
                 stance = Stance.DEFER
-            elif rule.cue.name == "forbids-going-ahead" and forces == frozenset({"running"}):
+            elif stance is Stance.DECLINE and offer and offer.under_way:
                 stance = Stance.STOP
             return stance, self.calibration.precision[rule.cue.name]
-        if analysis.halts and Stance.STOP in STANCES[kind]:
+        halts = analysis.halts
+        if offer and offer.under_way:
+            # To refuse or put off work that is under way is to stop it.
+            odds = {**odds, Stance.STOP: sum(map(odds.__getitem__, _HOLDS_BACK))}
+            halts = halts or bool(INTERRUPTING.match(analysis.whole.text))
+        if halts and Stance.STOP in STANCES[kind]:
             return Stance.STOP, self.calibration.chance("stance", odds[Stance.STOP])
         # A false stop cancels someone's work, so it takes better than even odds and no rule for another reading.
         stops = odds[Stance.STOP] > 0.5 and kind is not Kind.QUESTION and not (rule and kind is not Kind.ACTION)
@@ -263,7 +283,7 @@ class TurnCase:
         """The first hit of each rule that speaks of a label, what holds consent back, and where material stood."""
         message, is_work, consent = self.message, kind is Kind.ACTION, self.analysis.consent
         told: dict[str, Evidence] = {}
-        for hit in self.analysis.hits + (consent.reservations if consent and consent.withheld else []):
+        for hit in (*self.analysis.hits, *(consent.reservations if consent and consent.withheld else ())):
             name, labels = hit.cue.name, hit.cue.labels
             speaks = is_work if "action_type" in labels else "kind" in labels or not hit.cue.force
             if speaks and name not in told and len(told) < _MAX_EVIDENCE:

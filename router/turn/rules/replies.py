@@ -1,5 +1,7 @@
 """Rules about a reply to the assistant: an assent, a refusal, a stop, and the words that hold consent back."""
 
+import re
+
 from router.cascade.rules import Cue, CueTable
 from router.text.word_lists import Words
 from router.turn.rules.social import ACKNOWLEDGEMENT, APPROVAL, ASSENT, COURTESY, EMOJI, REFUSAL, THANKS
@@ -13,7 +15,10 @@ WELCOME = Words("""
     get on with it, crack on, you bet, for sure, totally, obviously, affirmative, green light, permission granted,
     you may, feel free, might as well, may as well, i'm in, i'm sure, ok by me, fine with me, ok with me, let's,
     hell yes, hell yeah, heck yes, heck yeah, go right ahead, make it happen, get it done, i approve, i confirm,
-    confirm, approve, roger, righto, deal, i'd like that, i'd love that, give it a go, give it a shot, good to go
+    confirm, approve, roger, righto, deal, i'd like that, i'd love that, give it a go, give it a shot, good to go,
+    go go, get cracking, get going, get started, get to it, i'm game, i'm down, i'm ready, ready, agree, sold, bet,
+    worth it, worth a shot, worth a try, sounds reasonable, sounds perfect, makes sense to me, you have my ok,
+    authorized, authorised, granted, indeed, positive, yea, yah, yeh, yas, yis, aight, ight, okie, hit it, run with it
 """)
 # Each holds a negation or a condition, and yet means yes.
 AFFIRMING = Words("""
@@ -21,11 +26,13 @@ AFFIRMING = Words("""
     no objections, no complaints, no problem, not a problem, no worries, i don't mind, don't mind if you do,
     can't hurt, couldn't hurt, no reason not to, no harm in trying, wouldn't say no, if you could, if you can,
     if you would, if you like, if you don't mind, if you wouldn't mind, no need to ask, don't ask, don't wait,
-    what are you waiting for, don't stop, no brainer, not at all
+    what are you waiting for, don't stop, no brainer, not at all, no notes, no downside, nothing stopping you,
+    can't argue, can't say no, won't say no,
+    if it's not too much trouble, if you want, if you must, if you insist, if you think so
 """)
 NEGATION = Words("""
     no, not, nope, nah, naw, n, never, none, neither, nothing, nobody, negative, nevermind, nvm, hardly, without,
-    kidding, joking, jk, dont, nay, nein, non, 👎, ❌
+    leave it, leave them, keep it, keep them, myself, kidding, joking, jk, dont, nay, nein, non, 👎, ❌
 """)
 CONDITION = Words("""
     if, unless, once, when, whenever, after, afterwards, before, provided, providing, assuming, pending, depending,
@@ -46,7 +53,10 @@ _SPAN = r"(?:sec|second|min|minute|hour|hr|day|week|month|quarter|year|sprint|re
 HALT = Words("stop, abort, cancel, halt, cease, interrupt, terminate, quit, esc, enough, that's enough, 🛑, ✋")
 PAUSE = Words("wait, pause, hold on, hang on, hold up, hold it, freeze, one sec, one moment, whoa, woah")
 _HALTING = Words(
-    "cut it out, knock it off, pull the plug, call it off, stand down, hold everything, stop it, stop that"
+    """
+    belay that, ctrl c, cut it out, knock it off, pull the plug, call it off, stand down, hold everything, stop it,
+    stop that
+"""
 )
 _STOPPING = Words(HALT, PAUSE, _HALTING)
 _THE_WORK = Words("""
@@ -57,6 +67,8 @@ _THE_WORK = Words("""
 """)
 _BEFORE_A_STOP = Words("/, please, just, no, ok, oh, hey, actually, sorry, you can, can you, could you, i said, let's")
 _STOP = rf"(?:{_BEFORE_A_STOP} )*+{_STOPPING}(?: {Words(_STOPPING, _THE_WORK)}(?!\S))*+"
+INTERRUPTING = re.compile(rf"(?:{_BEFORE_A_STOP} )*{Words(_STOPPING, 'kill, time out')}\b")
+"""How a message opens when it breaks in on work that is under way."""
 # Verbs that stand for whatever was offered.
 GOING_AHEAD = Words("""
     do it, do that, do this, do so, proceed, go ahead, continue, go on, go through with it, carry on, go for it
@@ -110,7 +122,7 @@ REPLIES = CueTable(
         # Beside thanks, a mere "ok" may be closing the matter.
         rf"^(?:{Words(_ASSENTING, APPROVAL, _POLITE)} )*{_FIRM}"
         rf"(?: {Words(_ASSENTING, APPROVAL, _POLITE)}(?!\S)| {EMOJI})*+$"
-        rf"|^(?:{Words(APPROVAL, 'hmm')} )*{_ASSENTING}(?: {Words(_ASSENTING, APPROVAL, COURTESY)}(?!\S))*+$",
+        rf"|^(?:(?:hmm|oh|ah) )*{_ASSENTING}(?: {Words(_ASSENTING, APPROVAL, COURTESY)}(?!\S))*+$",
         needs=_ASSENTING,
         stance="accept",
         decisive=True,
@@ -131,8 +143,13 @@ REPLIES = CueTable(
 
 # These are looked for anywhere in a reply.
 SIGNS = CueTable(
-    Cue("affirms", rf"\b{AFFIRMING}\b", hits=["sure, no problem"], misses=["no, there is a problem"]),
-    Cue("negates", rf"(?<!\S){NEGATION}(?!\S)|n't\b", hits=["yeah no", "i wouldn't"], misses=["note it"]),
+    Cue("affirms", rf"\b{AFFIRMING}\b(?! to\b)", hits=["sure, no problem"], misses=["no, there is a problem"]),
+    Cue(
+        "negates",
+        rf"(?<!\S){NEGATION}(?!\S)(?:(?<!keep it)|$)|n't\b",
+        hits=["yeah no", "i wouldn't"],
+        misses=["note it"],
+    ),
     Cue(
         "sets-a-condition",
         rf"(?<!the )(?<!a )\bpost (?:launch|release|deploy|merge|\w+tion)\b|\b{CONDITION}\b(?<!the first)",

@@ -86,6 +86,7 @@ _END = r"(?: \?)?$"
 EMOJI = r"[\u2764\u2705\u2728\U0001f300-\U0001f44d\U0001f44f-\U0001f60e\U0001f642\U0001f64c\U0001f64f\U0001f680]"
 """Friendly ones only: no thumb down, cross or frown."""
 
+COURTESIES = Words(PRAISE, THANKS, "good, thank, looks, works, wow")
 SOCIAL_WORDS = Words(
     frozenset(word for phrase in Words(SOCIAL, FILLER, PRAISE, PROBE, ALIVE) for word in phrase.split()),
     """

@@ -36,6 +36,8 @@ SHELL = Words("""
 AS_VERB = r"(?:^|\b(?:you|we|to|let's|and|please|just|also|then|me|could|now|first) )"
 _NO_NOUN = rf"\b(?!'| {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns)\b)"
 
+_CHANGING = Words(frozenset(verb.removesuffix("e") + "ing" for verb in CHANGE_VERB if " " not in verb))
+
 WORK_TYPES = CueTable(
     Cue(
         "inspects-page",
@@ -81,8 +83,8 @@ WORK_TYPES = CueTable(
     ),
     Cue(
         "change-verb",
-        rf"{AS_VERB}{CHANGE_VERB}{_NO_NOUN}(?! sure\b| me\b)",
-        needs=CHANGE_VERB,
+        rf"{AS_VERB}{CHANGE_VERB}{_NO_NOUN}(?! sure\b| me\b)|\bmind {_CHANGING}\b",
+        needs=Words(CHANGE_VERB, "mind"),
         action_type="make_change",
         hits=["can you rename it"],
         misses=["the update is slow"],

@@ -27,11 +27,12 @@ _CONTRAST = Words("but, however, though, although")
 _KEEPS_A_PART = re.compile(r"\b(?:keep|leave|skip) (?:the|my|our)\b[^?]*$")
 # A wish of so few words is a remark: "too much bother".
 _REMARK = 4
-_POINTERS = Words("it, them, em, that, this, those, these, so")
+_PRONOUNS = Words("it, them, em")
+_POINTERS = Words(_PRONOUNS, "that, this, those, these, so")
 # Up to this many words, a condition or a delay is taken to govern the whole reply. In a longer message it is
 # usually part of a specification: "when I click save, ...".
-_SHORT = 12
-_GOVERNS = {"sets-a-condition": _SHORT, "delays": 40}
+SHORT = 12
+_GOVERNS = {"sets-a-condition": SHORT, "delays": 40}
 
 
 @dataclass(slots=True)
@@ -57,7 +58,7 @@ def read_consent(whole: Clause, moods: Sequence[Mood], offer: Offer | None, past
     consent.reservations, affirms = _reservations(whole)
     consent.assents |= affirms
     consent.orders |= pasted
-    reserved, short = bool(consent.reservations), len(words) <= _SHORT
+    reserved, short = bool(consent.reservations), len(words) <= SHORT
     governed = any(len(words) <= _GOVERNS.get(hit.cue.name, 0) for hit in consent.reservations)
     asks = any(mood.clause.asks and mood.force not in _WANTS_WORK for mood in moods)
     leads_with_yes = any(not _YES.isdisjoint(mood.lead) for mood in moods)
@@ -91,6 +92,8 @@ def _read_clauses(whole: Clause, moods: Sequence[Mood], offer: Offer | None) -> 
             continue
         if mood.force in ASKS_FOR_WORK and _echoes(mood, offered):
             consent.assents = True
+        elif offer and _may_be_an_idiom(mood, whole):
+            continue
         elif mood.force != "wish" or len(whole.words) > _REMARK:
             consent.orders = True
             consent.commands |= mood.force == "order" and mood.name != "run-on-order"
@@ -114,6 +117,13 @@ def _echoes(mood: Mood, offered: set[str]) -> bool:
     verb = mood.work.match[0].rpartition(" ")[2] if mood.work else words[0]
     after = words[words.index(verb) + 1 :][:2] if verb in words else []
     return (verb in offered or verb == "do") and (not after or after[0] in _POINTERS or offered.issuperset(after))
+
+
+def _may_be_an_idiom(mood: Mood, whole: Clause) -> bool:
+    """A short order about "it" may dismiss the offer: "drop it", "put a pin in it". After a "no" it is a new order."""
+    corrects = "instead" in whole.words or whole.words[0] in ("no", "nope", "nah")
+    about_it = mood.force in ASKS_FOR_WORK and not _PRONOUNS.isdisjoint(mood.clause.words)
+    return about_it and not corrects and len(whole.words) <= SHORT
 
 
 def _reservations(whole: Clause) -> tuple[list[Hit], bool]:

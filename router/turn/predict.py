@@ -14,6 +14,7 @@ from router.classifier.calibration import share_out
 from router.text.clean import Message
 from router.text.history import Exchange
 from router.text.language import has_english, readable
+from router.turn.consent import SHORT
 from router.turn.decision import TURN, Turn, TurnAlternative
 from router.turn.features import Analysis, analyse
 from router.turn.labels import DESCRIBES, STANCES, ActionType, Handling, Kind, Stance, handling_for, implied_kinds
@@ -208,6 +209,14 @@ class TurnCase:
             return stance is Stance.STOP
         if consent.withheld or (rule and "stance" in rule.cue.labels):
             return consent.withheld
+        # Breaking in on running work to name a fault or to forbid something is more often a stop than an order.
+        if (
+            offer
+            and offer.under_way
+            and len(self.analysis.whole.words) <= SHORT
+            and not (consent.assents or consent.commands)
+        ):
+            return True
         if consent.redirects and not consent.assents:
             return odds[Stance.DEFER] >= _MAY_HOLD_BACK
         if stance in _HOLDS_BACK:
@@ -315,6 +324,8 @@ class TurnCase:
         if kind is Kind.ACTION and stance is Stance.DEFER:
             # The answer contradicts itself. The reading that starts nothing leads, and the person is asked.
             kind, second = Kind.GREETING, Kind.ACTION
+        if kind is not Kind.GREETING and stance is not Stance.STOP and not self.exchange.assistant:
+            stance = None  # There was nothing to accept or decline.
         stance, second = stance if stance in STANCES[kind] else None, second if second != kind else None
         local: dict[Kind, Turn | TurnAlternative] = {guess.kind: guess}
         local |= {other.kind: other for other in guess.alternatives}

@@ -90,7 +90,17 @@ def test_a_reply_has_its_stance_and_handling(text, stance, handling):
     "text",
     [
         *("great thanks", "great, thank you", "ok thanks", "perfect, cheers", "thanks"),
-        *("billing still reads from it", "I'll do it myself", "keep it", "ok 👎", "yes?", "sure, is there a backup?"),
+        *(
+            "put a pin in it",
+            "sit on it",
+            "ok do it post launch",
+            "billing still reads from it",
+            "I'll do it myself",
+            "keep it",
+            "ok 👎",
+            "yes?",
+            "sure, is there a backup?",
+        ),
         *("oui, demain", "ja, aber erst morgen", "ok mañana", "да, но потом", "好的,明天再说"),
     ],
 )

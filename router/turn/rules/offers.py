@@ -2,7 +2,7 @@
 
 from router.cascade.rules import Cue, CueTable
 from router.text.word_lists import Words
-from router.turn.rules.vocabulary import AUXILIARY, DETERMINER, WH_WORD
+from router.turn.rules.vocabulary import AUXILIARY, WH_WORD
 
 OFFER = Words("""
     want me to, like me to, shall i, should i, shall we, should we, can i, may i, i can, i could, ok to, ok if i,
@@ -30,7 +30,6 @@ _NO_WORK = Words("""
     note, mention, have, expect, guess, remember
 """)
 
-_OBJECT = Words(DETERMINER, "NUM, NAME, CODE, it, them, through, up, to")
 # These make an opening "-ing" the subject: "adding an index fixes it".
 _RESULTS = Words("""
     fixes, solves, takes, makes, means, gives, costs, saves, requires, needs, helps, causes, touches, removes, breaks,
@@ -103,8 +102,10 @@ OFFERS = CueTable(
     Cue(
         "works-now",
         rf"^(?:i'm (?:now |still )?|i am |now |still )?(?!\w*thing|during|according|including|following)\w+ing\b"
-        rf"(?!.* {AUXILIARY}\b)(?:.* now$|$| {_OBJECT}\b(?!.* {_RESULTS}\b))"
-        r"|^i'm (?:now |still )\w+ing\b|\b(?:in progress|under way|underway|on it|working on|working through)\b"
+        rf"(?!.* {AUXILIARY}\b)(?!.* {_RESULTS}\b)"
+        r"|^i'm (?!(?:go|see|get|hav|guess|assum|think)ing)(?:now |still )?\w+ing\b"
+        r"|\b(?:in progress|under way|underway|on it|working on|working through"
+        r"|is running$|am now \w+ing|currently \w+ing|moving on)\b"
         r"|^let's (?!say|look|break|see)\w",
         kind="action",
         force="running",

@@ -27,8 +27,8 @@ AFFIRMING = Words("""
     can't hurt, couldn't hurt, no reason not to, no harm in trying, wouldn't say no, if you could, if you can,
     if you would, if you like, if you don't mind, if you wouldn't mind, no need to ask, don't ask, don't wait,
     what are you waiting for, don't stop, no brainer, not at all, no notes, no downside, nothing stopping you,
-    can't argue, can't say no, won't say no,
-    if it's not too much trouble, if you want, if you must, if you insist, if you think so
+    can't argue, can't say no, won't say no, if it's not too much trouble, if you want, if you must, if you insist,
+    if you think so
 """)
 NEGATION = Words("""
     no, not, nope, nah, naw, n, never, none, neither, nothing, nobody, negative, nevermind, nvm, hardly, without,
@@ -40,34 +40,39 @@ CONDITION = Words("""
     possibly, in theory, in principle, except, while, during, pre, following, upon, in case
 """)
 DELAY = Words("""
-    later, tomorrow, tmrw, tmr, tonight, overnight, until, till, til, yet, wait, waiting, hold, hang on, pause,
-    stand by, standby, postpone, defer, delay, park, shelve, eventually, someday, sometime, some day, one day,
-    another time, another day, some other, soon, shortly, for now, in a bit, in a while, in a sec, in a moment,
-    one sec, one moment, at some point, down the line, down the road, in the future, in future, in due course,
-    morning, afternoon, evening, noon, midnight, weekend, eod, eow, monday, tuesday, wednesday, thursday, friday,
-    saturday, sunday, january, february, march, april, june, july, august, september, october, november, december,
-    let me, lemme, i'll, i will, remind me, ask me, get back, come back, circle back, revisit,
+    not now, back burner, later, tomorrow, tmrw, tmr, tonight, overnight, until, till, til, yet, wait, waiting, hold,
+    hang on, pause, stand by, standby, postpone, defer, delay, park, shelve, eventually, someday, sometime, some day,
+    one day, another time, another day, some other, soon, shortly, for now, in a bit, in a while, in a sec,
+    in a moment, one sec, one moment, at some point, down the line, down the road, in the future, in future,
+    in due course, morning, afternoon, evening, noon, midnight, weekend, eod, eow, monday, tuesday, wednesday,
+    thursday, friday, saturday, sunday, january, february, march, april, june, july, august, september, october,
+    november, december, let me, lemme, i'll, i will, remind me, ask me, get back, come back, circle back, revisit,
     christmas, new year, holidays, spring, summer, autumn, winter, off hours, out of hours, off peak, first thing
 """)
 _SPAN = r"(?:sec|second|min|minute|hour|hr|day|week|month|quarter|year|sprint|release|time|round|cycle|phase)s?"
 HALT = Words("stop, abort, cancel, halt, cease, interrupt, terminate, quit, esc, enough, that's enough, 🛑, ✋")
 PAUSE = Words("wait, pause, hold on, hang on, hold up, hold it, freeze, one sec, one moment, whoa, woah")
-_HALTING = Words(
-    """
-    belay that, ctrl c, cut it out, knock it off, pull the plug, call it off, stand down, hold everything, stop it,
-    stop that
-"""
-)
+_HALTING = Words("""
+    belay that, ctrl c, cut it out, knock it off, pack it in, go no further, hit the brakes, put the brakes on,
+    hold your horses, pull the plug, call it off, stand down, hold everything, stop it, stop that
+""")
 _STOPPING = Words(HALT, PAUSE, _HALTING)
 _THE_WORK = Words("""
     it, that, this, everything, all, all of it, here, there, now, right now, right there, immediately, please, a sec,
     a second, a moment, a minute, for now, for a sec, for a second, for a moment, for a minute, working, generating,
     writing, editing, running, typing, doing that, doing this, on it, on that, on this, what you're doing,
-    what you are doing, the task, the run, the job, the work, mission, thanks
+    what you are doing, mission, thanks, a tick, a mo, thank you, mate, already
 """)
-_BEFORE_A_STOP = Words("/, please, just, no, ok, oh, hey, actually, sorry, you can, can you, could you, i said, let's")
-_STOP = rf"(?:{_BEFORE_A_STOP} )*+{_STOPPING}(?: {Words(_STOPPING, _THE_WORK)}(?!\S))*+"
-INTERRUPTING = re.compile(rf"(?:{_BEFORE_A_STOP} )*{Words(_STOPPING, 'kill, time out')}\b")
+_BEFORE_A_STOP = Words("""
+    /, please, just, no, ok, oh, hey, actually, sorry, you can, can you, could you, i said, let's, kindly,
+    i'd like you to, i need you to, i want you to
+""")
+_ENDING = Words(HALT, "pause, kill, scrap, axe, abandon, discontinue, end, drop")
+_ENDS_THE_TASK = rf"{_ENDING} (?:the|this|that|your) (?:current |whole )?(?:task|run|job|work|operation|generation)"
+_STOP = rf"(?:{_BEFORE_A_STOP} )*+(?:{_ENDS_THE_TASK}|{_STOPPING})(?: {Words(_STOPPING, _THE_WORK)}(?!\S))*+"
+INTERRUPTING = re.compile(
+    rf"(?:{_BEFORE_A_STOP} )*{Words(_STOPPING, _ENDING - Words('end, drop'), 'time out, no more, no no')}\b"
+)
 """How a message opens when it breaks in on work that is under way."""
 # Verbs that stand for whatever was offered.
 GOING_AHEAD = Words("""
@@ -95,11 +100,11 @@ STOPS = CueTable(
     Cue(
         "stop",
         rf"^{_STOP}(?: \?)?$",
-        needs=_STOPPING,
+        needs=Words(_STOPPING, _ENDING),
         kind="greeting",
         stance="stop",
         decisive=True,
-        hits=["stop", "/cancel", "wait wait, hold on", "please stop working on that"],
+        hits=["stop", "/cancel", "wait wait, hold on", "please stop working on that", "scrap the current run"],
         misses=["stop the dev server", "cancel button is dead", "wait for the lock"],
     ),
     Cue(
@@ -152,13 +157,15 @@ SIGNS = CueTable(
     ),
     Cue(
         "sets-a-condition",
-        rf"(?<!the )(?<!a )\bpost (?:launch|release|deploy|merge|\w+tion)\b|\b{CONDITION}\b(?<!the first)",
+        rf"(?<!the )(?<!a )\bpost (?!(?:it|them|the|an?|this|that|to|on|in)\b)\w"
+        rf"|\b{CONDITION}\b(?<!the first)",
         hits=["yes, once it is green"],
         misses=["the first"],
     ),
     Cue(
         "delays",
-        rf"\bat (?:NUM|\d)|\d[ap]m\b|\b(?:on|by|from|till) the \d+(?:st|nd|rd|th)\b|\bq[1-4]\b|\b{DELAY}\b"
+        rf"\bat (?:NUM|\d)|\d[ap]m\b|\b(?:on|by|from|till) the \d+(?:st|nd|rd|th)\b|\bq[1-4]\b"
+        rf"|\bin (?:NUM|five|ten|fifteen|twenty|thirty)\b|\b{DELAY}\b"
         rf"|\b(?:in|next|give me|give it|within|end of) (?:\w+ ){{0,3}}{_SPAN}\b",
         hits=["sure, tomorrow", "ok in two hours", "yes at 5pm", "next sprint"],
         misses=["yes, in the footer"],
@@ -171,8 +178,8 @@ CLAUSE_REPLIES = CueTable(
         "stop-clause",
         rf"^(?:{_BEFORE_A_STOP} )*+{HALT}(?: {Words(_STOPPING, _THE_WORK)}(?!\S))*+"
         r"(?:$| \?$| (?:and|i|you're|wrong)\b)"
-        rf"|^{_HALTING}\b(?! (?:from|\w+ing)\b)(?<!stop that)",
-        needs=_STOPPING,
+        rf"|^{_ENDS_THE_TASK}$|^{_HALTING}\b(?! (?:from|\w+ing)\b)(?<!stop that)",
+        needs=Words(_STOPPING, _ENDING),
         stance="stop",
         hits=["wrong folder, stop", "abort and roll back"],
         misses=["stop the container"],

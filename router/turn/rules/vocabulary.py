@@ -80,7 +80,7 @@ SOFTENER = Words("""
 PREDICATE = Words("""
     is, isn't, are, aren't, was, were, has, hasn't, does, doesn't, did, didn't, won't, can't, fails, failed,
     returns, works, worked, keeps, still, seems, looks, vs, should, needs, passed, passes, broke, shows, went,
-    crashes, throws, gives, takes, hangs, stopped, never, not working, of
+    crashes, throws, gives, takes, hangs, stopped, never, not working, of, got
 """)
 FAULT = Words("""
     broken, broke, breaks, crash, crashes, crashed, crashing, fails, failed, failing, fail, failure, failures,

@@ -28,6 +28,13 @@ def test_accuracy_holds_on_held_out_rows(file, subject, floors, settled, precisi
     assert scores["settled"]["precision"]["share"] >= precision
 
 
+def test_no_held_out_reply_without_consent_starts_work():
+    scores = printed("eval", ROOT / "corpus" / "held-out" / "consent.jsonl")["sets"]["turn"]
+    assert (scores["unwanted_work"]["rows"], scores["unwanted_work"]["share"]) == (190, 0)
+    assert scores["labels"]["stance"]["accuracy"]["share"] >= 0.88
+    assert scores["labels"]["reposted"]["accuracy"]["share"] >= 0.8
+
+
 def check(folder):
     command = [sys.executable, "-m", "router.training", "check"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)

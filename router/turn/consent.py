@@ -62,6 +62,8 @@ def read_consent(whole: Clause, moods: Sequence[Mood], offer: Offer | None, past
     governed = any(len(words) <= _GOVERNS.get(hit.cue.name, 0) for hit in consent.reservations)
     asks = any(mood.clause.asks and mood.force not in _WANTS_WORK for mood in moods)
     leads_with_yes = any(not _YES.isdisjoint(mood.lead) for mood in moods)
+    keeps_a_part = leads_with_yes and bool(_KEEPS_A_PART.search(whole.text))
+    consent.assents |= keeps_a_part
     says_yes = consent.assents or leads_with_yes or (short and bool(_YES_ANYWHERE.search(whole.text)))
     if offer is None:
         # The rules may have missed an offer, so a short, hedged yes is still held back.
@@ -72,9 +74,7 @@ def read_consent(whole: Clause, moods: Sequence[Mood], offer: Offer | None, past
         consent.withheld = governed or (reserved and not plain)
     else:
         # "Yes, but" holds something back, unless a change follows: "yes, but keep the logs".
-        qualified = (asks or not _CONTRAST.isdisjoint(words)) and not (
-            consent.orders or _KEEPS_A_PART.search(whole.text)
-        )
+        qualified = (asks or not _CONTRAST.isdisjoint(words)) and not (consent.orders or keeps_a_part)
         objects = "objection" in offer.forces and _YES.issuperset(words)
         consent.withheld = reserved or qualified or objects
     return consent

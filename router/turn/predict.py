@@ -101,6 +101,8 @@ class TurnCase:
         stance, sure_of_stance = self._stance(kind, found.rule)
         if stance:
             scores["stance"] = sure_of_stance
+            if kind is Kind.GREETING:
+                found.reasoning = found.reasoning.replace(READS_AS[kind], READS_AS[stance])
 
         others = sorted([(odds, other) for other, odds in self.odds["kind"].items() if other != kind], reverse=True)
         shares = share_out(found.confidence, [odds for odds, _ in others])
@@ -345,7 +347,7 @@ class TurnCase:
             confident=True,
             ambiguous=second is not None,
             source=Source.LLM,
-            reasoning=f"The LLM reads it as {READS_AS[kind]}.",
+            reasoning=f"The LLM reads it as {READS_AS[stance if stance and kind is Kind.GREETING else kind]}.",
             evidence=guess.evidence,
             alternatives=tuple(
                 TurnAlternative(kind=other, action_type=types.get(other), confidence=share)

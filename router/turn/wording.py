@@ -10,11 +10,14 @@ class Wording(NamedTuple):
     description: str
 
 
-READS_AS = {
+READS_AS: dict[Kind | Stance, str] = {
     Kind.GREETING: "a greeting or acknowledgement",
     Kind.STATUS: "a check that the assistant is up",
     Kind.QUESTION: "a question to answer in words",
     Kind.ACTION: "a request for work",
+    Stance.DECLINE: "a refusal",
+    Stance.DEFER: "putting the work off",
+    Stance.STOP: "a call to stop",
 }
 _KINDS = {
     Kind.QUESTION: Wording("Just answer, change nothing", "A reply in words. Nothing is changed or run."),

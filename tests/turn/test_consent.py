@@ -70,6 +70,7 @@ def test_no_negation_condition_or_delay_joined_to_an_assent_starts_work(parts, j
         ("yes please", "accept", "work"),
         ("why not", "accept", "work"),
         ("sure, no problem", "accept", "work"),
+        ("ok but keep the logs", "accept", "work"),
         ("be my guest", "accept", "work"),
         ("do not proceed", "decline", "reply"),
         ("absolutely not", "decline", "reply"),

@@ -171,8 +171,18 @@ MOODS = CueTable(
         misses=["would you add a test?", "would you please put it here?"],
     ),
     Cue(
+        "would-you",
+        # With no "please" it may ask for a view, so the classifier decides.
+        rf"^would you {WORK_VERB}\b",
+        needs=["would"],
+        kind="action",
+        force="order",
+        hits=["would you add a test?"],
+        misses=["would you please add a test?"],
+    ),
+    Cue(
         "polite-request",
-        rf"^{POLITE_OPENER} (?:{SOFTENER} )*{WORK_VERB}\b",
+        rf"^{POLITE_OPENER} (?:{SOFTENER} )*{WORK_VERB}\b(?<!summarize)(?<!summarise)",
         kind="action",
         force="order",
         decisive=True,

@@ -92,7 +92,7 @@ SOCIAL_WORDS = Words(
     """
     the, an, we, us, our, was, were, am, been, be, has, had, will, would, with, at, in, but, too, as, your, i've, i'll,
     we're, you've, they, these, what, exactly, needed, wanted, help, helping, work, quick, fast, fix, time, night,
-    week, happy, super, totally, hmm, um, ha, yes, done, finally, looks, seems, here, thing, everything, saved
+    week, happy, super, totally, ha, yes, done, finally, looks, seems, here, thing, everything, saved
     """,
 ) - Words("not, down, dead, stuck, frozen, offline, crash, crashed, freeze, hang, die")
 """A canned reply is safe for a message that has no other words."""

@@ -1,6 +1,6 @@
 """Decide an output: read the message after what came before it, take it through the gate and ask the LLM."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from router.cascade.flow import CaseOptions
@@ -8,7 +8,8 @@ from router.cascade.gate import passes
 from router.cascade.question import Question, question
 from router.cascade.rules import evidence, first_match
 from router.output.answers import OutputAnswer, ShapeAnswer, system_prompt
-from router.output.catalog import Shape
+from router.output.catalog import Reading, Shape
+from router.output.conversation import offer_taken_up, past_a_remark, read_conversation
 from router.output.decision import Output
 from router.output.extract.context import Quantity
 from router.output.extract.details import Details, revised_details, stated_details
@@ -17,13 +18,17 @@ from router.output.label_set import OUTPUT
 from router.output.matrix import open_readings
 from router.output.pins import Pins
 from router.output.predict import Odds, Prediction, alternatives, by_llm, predict, predict_revision, stated_complexities
-from router.output.revision import summary
+from router.output.revision import revised_reading, summary
 from router.text.clean import Message, clean
 from router.text.history import Exchange
 from router.turn.consent import accepted_offer
 
-# No more is read of an earlier message or of the reply to it, which bounds what a long history costs.
-_EARLIER_CHARACTERS, _REPLY_CHARACTERS = 8000, 600
+# No more is read of an earlier message, which bounds what a long history costs.
+_EARLIER_CHARACTERS = 8000
+# Below this, a label of an earlier request is a guess that the rest of the conversation may correct.
+_WEAK = 0.8
+_AMENDED = "It accepts what the assistant offered, with a change."
+_OUT_OF_SCOPE = "It is out of scope: it asks for nothing that a shape can hold."
 
 
 class OutputCase:
@@ -34,38 +39,80 @@ class OutputCase:
     ) -> None:
         self.options, self.message, self.exchange = options, message, exchange
         self.offer = accepted_offer(message, exchange.assistant) if exchange.assistant else None
-        self.analysis = analyse(self.offer or message)
         self.ruled, self.matched = first_match(options.rules, message)
         self.pins = _tightened(pins, self.ruled)
         self.fixed_by_rule = (self.pins.shape, self.pins.content_mode) != (pins.shape, pins.content_mode)
-        self.odds = Odds(options.classifier_for(OUTPUT), self.analysis, self.pins)
-        # Whoever names a shape knows that one is wanted.
-        self.in_scope: bool = self.ruled.get("in_scope", self.pins.shape is not None or self.odds.in_scope())
-        self.reads_as_revision: bool = self.ruled.get("revises", self.odds.revises())
+        self._read(self._odds(self.offer or message))
         self.after(previous)
 
     def after(self, previous: Output | None) -> Self:
         """Read the message as following this output."""
-        self.previous = previous
-        if previous and previous.in_scope and not self.reads_as_revision:
-            self.odds.favour(previous.intent, clean(self.exchange.assistant[:_REPLY_CHARACTERS]))
+        self.previous, self.amended = previous, self._amended_offer(previous)
+        if not previous or self.amended:
+            return self
+        if self.reads_as_revision and "revises" not in self.ruled:
+            self._doubt_revision(previous)
+        if not self.reads_as_revision:
+            odds, said = self.odds, self.exchange.said or (previous.request,)
+            conversation = read_conversation(said, self.exchange.assistant)
+            if previous.in_scope or conversation.shares_a_topic(self.analysis.message.whole.words):
+                odds.favour(conversation, previous.intent if previous.in_scope else None)
+            if previous.in_scope and odds.legible() and "revises" not in self.ruled:
+                chance = odds.rather_revises() * previous.confidence
+                odds.lean_to(Reading(previous.shape, previous.content_mode), chance)
         return self
+
+    def _odds(self, message: Message) -> Odds:
+        return Odds(self.options.classifier_for(OUTPUT), analyse(message), self.pins)
+
+    def _read(self, odds: Odds) -> None:
+        self.odds, self.analysis = odds, odds.analysis
+        # Whoever names a shape knows that one is wanted.
+        self.in_scope: bool = self.ruled.get("in_scope", self.pins.shape is not None or odds.in_scope())
+        self.reads_as_revision: bool = self.ruled.get("revises", odds.revises())
+
+    def _doubt_revision(self, previous: Output) -> None:
+        """Read a seeming revision as a new request, if that is what it holds."""
+        if not self.offer and (rest := past_a_remark(self.message)) and (odds := self._odds(rest)).asks_anew():
+            self._read(odds)
+        elif self.odds.outweighs(previous):
+            # "Give me those as a checklist" names its shape too, and keeps the rest.
+            named = revised_reading(self.analysis, previous)[0].shape is not previous.shape
+            self.reads_as_revision = named and previous.in_scope
+
+    def _amended_offer(self, previous: Output | None) -> Output | None:
+        """The offered output, if the message accepts it with a change. The message is then read as that change."""
+        if not (order := offer_taken_up(self.message, self.exchange.assistant)):
+            return None
+        case = OutputCase(self.options, order, self.exchange._replace(assistant=""), self.pins, previous)
+        offered, own = case.guess(), self._odds(self.message)
+        shape = revised_reading(own.analysis, offered)[0].shape
+        changed = shape is not offered.shape or bool(revised_details(own.analysis, offered, shape)[1])
+        if not (case.in_scope and (changed if self.offer else own.revises())):
+            return None
+        self.offer = None
+        self._read(own)
+        return offered
 
     def guess(self) -> Output:
         callers_rule = self.matched.rule if self.matched and self.fixed_by_rule else None
-        if not (self.reads_as_revision and (previous := self.previous)):
+        if not (previous := self.amended or (self.previous if self.reads_as_revision else None)):
             details = stated_details(self.analysis)
             found = predict(self.odds, details, self.options.gate.output, callers_rule)
             quantities = {"item-count": self.analysis.count, "time-horizon": self.analysis.horizon}
             return self._decision(found, details, quantities, final=self._settled(), in_scope=self.in_scope)
-        chance = 1.0 if "revises" in self.ruled else self.odds.rather_revises()
+        chance = 1.0 if self.amended or "revises" in self.ruled else self.odds.rather_revises()
         found = predict_revision(self.odds, previous, chance, callers_rule)
         details, changes = revised_details(self.analysis, previous, found.reading.shape)
         resized = details[:2] != (previous.item_count, previous.time_horizon_days) and not self.pins.complexity
         if resized and (sizes := stated_complexities(found.reading, details)) and found.complexity not in sizes:
             found.complexity = sizes[0]
         in_scope = self.ruled.get("in_scope", self.in_scope or previous.in_scope)
-        return self._decision(found, details, changes, final=self._settled(), in_scope=in_scope, revises=True)
+        decision = self._decision(found, details, changes, final=self._settled(), in_scope=in_scope, revises=True)
+        if self.amended and not self.amended.revises:
+            sure = decision.confident and self.amended.confident
+            return decision.model_copy(update={"revises": False, "confident": sure, "reasoning": _AMENDED})
+        return decision
 
     def question(self) -> Question | None:
         pins = self.pins
@@ -89,8 +136,8 @@ class OutputCase:
         found = by_llm(guess, answer, self.pins, reliability)
         said = {name: getattr(answer, name) for name in answer.model_fields_set} | dict(self.ruled)
         revises = self.previous is not None and said.get("revises", guess.revises)
-        if self.previous and revises:
-            local = revised_details(self.analysis, self.previous, found.reading.shape)[0]
+        if changed := self.amended or (self.previous if revises else None):
+            local = revised_details(self.analysis, changed, found.reading.shape)[0]
             said.pop("title", None)
         else:
             local = stated_details(self.analysis)
@@ -120,7 +167,7 @@ class OutputCase:
         in_scope: bool,
         revises: bool = False,
     ) -> Output:
-        message, others = self.message, alternatives(found, self.odds)
+        message, others = self.analysis.message, alternatives(found, self.odds)
         hits = [self.matched] if self.matched else []
         # Evidence indexes the person's text, and an offer is the assistant's.
         if not self.offer:
@@ -145,7 +192,7 @@ class OutputCase:
             confident=final or self._passes(found, others[0].confidence if others else 0, revises),
             ambiguous=found.second is not None,
             source=found.source,
-            reasoning=found.reasoning,
+            reasoning=found.reasoning if in_scope else _OUT_OF_SCOPE,
             evidence=tuple(hits),
         )
 
@@ -173,11 +220,27 @@ def standing_output(options: CaseOptions, exchange: Exchange, pins: Pins) -> Out
         cases.append(case := OutputCase(options, message, Exchange(), Pins(shapes=pins.shapes)))
         if case.in_scope and not case.reads_as_revision:
             break
-    standing = None
+    if not cases:
+        return None
+    standing = _in_hindsight(cases.pop(), exchange.said[len(cases) + 1 :], exchange.assistant)
     for case in reversed(cases):
-        if standing is None or case.in_scope or case.reads_as_revision:
+        if case.in_scope or case.reads_as_revision:
             standing = case.after(standing).guess()
     return standing
+
+
+def _in_hindsight(case: OutputCase, before: Sequence[str], reply: str) -> Output:
+    """An earlier request's output. What was a guess is read again, with the messages before it and the last reply."""
+    first = case.guess()
+    conversation = read_conversation(before, reply)
+    if first.scores["intent"] < _WEAK:
+        case.odds.favour(conversation)
+    if first.confidence < _WEAK or not first.in_scope:
+        case.odds.resemble(conversation.layout)
+    second = case.guess()
+    if (second.intent, second.shape) == (first.intent, first.shape):
+        return first
+    return second.model_copy(update={"confident": False})
 
 
 def _tightened(pins: Pins, labels: Mapping[str, Any]) -> Pins:

@@ -1,5 +1,6 @@
 """Run the rules over a prompt, and name the features that the classifier weighs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -61,6 +62,10 @@ class Analysis:
     features: Features
 
     @property
+    def names_a_result(self) -> bool:
+        return any(hit.cue.decisive for hit in self.hits)
+
+    @property
     def stands_alone(self) -> bool:
         """It names a result with its topic, and its sentence points back at nothing."""
         named = any(hit.cue.decisive and not hit.cue.labels.get("content_mode") for hit in self.hits)
@@ -113,9 +118,9 @@ def analyse(message: Message) -> Analysis:
     )
 
 
-def topic_features(message: Message) -> Features:
+def topic_features(words: Iterable[str]) -> Features:
     """The features that say what a text is about, whether or not it asks for anything."""
-    meaning = set(message.whole.words) - FUNCTION_WORDS
+    meaning = set(words) - FUNCTION_WORDS
     return {"meaning": meaning, "domains": [_DOMAIN_OF[word] for word in meaning if word in _DOMAIN_OF]}
 
 

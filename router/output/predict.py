@@ -9,6 +9,7 @@ from router.cascade.rules import settling
 from router.classifier.calibration import Classifier, share_out
 from router.output.answers import OutputAnswer, ShapeAnswer
 from router.output.catalog import CATALOG, READINGS, Complexity, Intent, Reading, Shape
+from router.output.conversation import Conversation
 from router.output.decision import MAX_ALTERNATIVES, Output, OutputAlternative
 from router.output.extract.details import Details
 from router.output.features import Analysis, topic_features
@@ -16,7 +17,6 @@ from router.output.matrix import Correction, open_readings, repair, valid_readin
 from router.output.pins import Pins
 from router.output.request import Form
 from router.output.revision import revised_reading
-from router.text.clean import Message
 from router.text.language import has_english, readable
 
 ITEMS = Reading(Shape.CHECKLIST, True)
@@ -53,6 +53,8 @@ _BY_DAYS = {
 _ONE_SITTING, _PAST_ONE_SITTING = 15, 25
 # A message is out of scope below this probability, and below the second if it names a result or cannot be read.
 _IN_SCOPE, _BARELY_IN_SCOPE = 0.15, 0.01
+# From this probability on, what follows a remark is a request of its own.
+_SURELY_IN_SCOPE = 0.8
 # Revisions are this much commoner after a result than in the corpus, which is mostly first messages.
 _IN_CONVERSATION = 6.0
 # Below this, a message that asks for nothing new is small talk rather than a revision. Below the second, no
@@ -60,8 +62,16 @@ _IN_CONVERSATION = 6.0
 _REVISES, _SURELY_REVISES = 0.15, 0.8
 # How often a revision that names no other shape keeps its reading.
 _KEEPS = 0.98
-# How much likelier a new request is to have the previous one's intent, and how much the reply to that one counts.
-_SAME_INTENT, _REPLY = 4.0, 0.3
+# Beside the message's own reading of the intent, the weights of the topic of all that the person said and of the
+# reply's, and how much likelier the previous intent is. A message that leans on nothing takes only a part of each.
+_SAID, _REPLY, _SAME_INTENT, _UNRELATED = 1.0, 0.4, 1.5, 0.15
+# From this chance of a revision on, a message leans on the conversation even if it shares no word with it.
+# The second is for one that names a result.
+_LEANS, _LEANS_THOUGH_NAMED = 0.1, 0.5
+# How much likelier a shape is if the reply is laid out like it.
+_LIKE_THE_REPLY = 5.0
+# From here on, the shape that a message names outweighs a doubtful revision.
+_SURE_READING = 0.9
 
 
 @dataclass(slots=True)
@@ -109,7 +119,7 @@ class Odds:
         if not _BARELY_IN_SCOPE <= self.scope < _IN_SCOPE:
             return self.scope >= _IN_SCOPE
         analysis, words = self.analysis, self.analysis.message.whole.words
-        named = analysis.request.form is Form.THING and any(hit.cue.decisive for hit in analysis.hits)
+        named = analysis.request.form is Form.THING and analysis.names_a_result
         # English with the names of code in it is not legible either.
         english = self.legible() or (has_english(words) and "".join(words).isascii())
         return named or (bool(words) and not english)
@@ -127,15 +137,48 @@ class Odds:
         clarity = max(self.readings.values()) if self.legible() else 1.0
         return self.revision >= (1 - self.revision) * self.scope * clarity
 
-    def favour(self, intent: Intent, reply: Message) -> None:
-        """Lean to the intent of the previous request, and to that of the words in the assistant's reply to it."""
-        topic, usual = (self.model.predict(features)["intent"] for features in (topic_features(reply), {}))
-        odds = {
-            each: own * (topic.get(each, 1) / usual.get(each, 1)) ** _REPLY * (_SAME_INTENT if each is intent else 1)
-            for each, own in self.intents.items()
-        }
+    def asks_anew(self) -> bool:
+        """It is a whole request, with no sign of a revision."""
+        return self.revision < _REVISES and self.scope >= _SURELY_IN_SCOPE and self.legible()
+
+    def favour(self, conversation: Conversation, intent: Intent | None = None) -> None:
+        """Pool the message's own intent with the conversation's topic, and lean to the previous `intent`."""
+        words = self.analysis.message.whole.words
+        leans = self.rather_revises() >= (_LEANS_THOUGH_NAMED if self.analysis.names_a_result else _LEANS)
+        part = 1.0 if leans or conversation.shares_a_topic(words) else _UNRELATED
+        odds = {each: own * _SAME_INTENT ** (part * (each is intent)) for each, own in self.intents.items()}
+        said, weights = conversation.said and conversation.said.union(words), 1.0
+        for topic, weight in ((said, _SAID), (conversation.reply, _REPLY)):
+            if topic:
+                chances = self.model.predict(topic_features(topic))["intent"]
+                odds = {each: own * chances.get(each, _NEVER_ZERO) ** (part * weight) for each, own in odds.items()}
+                weights += part * weight
+        # A mean rather than a product, since the three read many of the same words.
+        total = sum(own ** (1 / weights) for own in odds.values())
+        self.intents = {each: own ** (1 / weights) / total for each, own in odds.items()}
+
+    def lean_to(self, reading: Reading, chance: float) -> None:
+        """Give this share of the odds to a reading, unless the message names a result or rules this one out."""
+        if not (self.analysis.names_a_result or reading.shape in self.analysis.excluded):
+            self.readings = {
+                each: own * (1 - chance) + chance * (each == reading) for each, own in self.readings.items()
+            }
+
+    def resemble(self, shapes: Sequence[Shape]) -> None:
+        """Lean to the shapes that the reply looks like."""
+        odds = {each: own * (_LIKE_THE_REPLY if each.shape in shapes else 1) for each, own in self.readings.items()}
         total = sum(odds.values())
-        self.intents = {each: own / total for each, own in odds.items()}
+        self.readings = {each: own / total for each, own in odds.items()}
+
+    def outweighs(self, previous: Output) -> bool:
+        """Whether what the message asks for by itself counts for more than a doubtful revision of this output."""
+        if self.revision >= _SURELY_REVISES or not self.legible():
+            return False
+        if not previous.in_scope:
+            return self.in_scope()
+        best = max(self.readings, key=self.readings.__getitem__)
+        bar = min(_SURE_READING, previous.confidence)
+        return self.analysis.names_a_result and best.shape is not previous.shape and self.readings[best] >= bar
 
     def legible(self) -> bool:
         """Whether the prompt is in words that the weights know."""

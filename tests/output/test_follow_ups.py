@@ -176,6 +176,50 @@ def test_an_assent_gets_what_was_offered():
     assert router.classify_sync("no thanks", history=said).title != output.title
 
 
+OFFER = chat(TRIP, assistant="Day 1: the Ring. Would you like me to suggest 10 restaurants in Vienna?")
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("yes but only 3", 3), ("sure, just 4", 4), ("yes, but make them vegetarian", 10)]
+)
+def test_an_assent_with_a_change_gets_what_was_offered_with_that_change(text, count):
+    for asked, escalate in ((router, "never"), (Router(FakeLLM(shape="checklist", content_mode=True)), "always")):
+        output = asked.classify_sync(text, history=OFFER, escalate=escalate)
+        assert (output.shape, output.item_count, output.revises) == ("checklist", count, False)
+        assert output.title == "10 restaurants in Vienna"
+
+
+@pytest.mark.parametrize(
+    "text", ["yes but not now", "yes, only if it is free", "ok, make day 2 shorter", "yes, and write a poem about rain"]
+)
+def test_a_hedge_or_another_order_does_not_get_what_was_offered(text):
+    assert "restaurants" not in router.classify_sync(text, history=OFFER).title
+
+
+@pytest.mark.parametrize("remark", ["I like the second one.", "These are fine, but I need something else too."])
+def test_a_remark_on_the_result_does_not_make_a_revision_of_the_request_after_it(remark):
+    text = f"{remark} Give me 5 ways to save water"
+    output = router.classify_sync(text, history=chat(TRIP))
+    assert (output.revises, output.shape, output.item_count) == (False, "checklist", 5)
+    assert output.title == "5 ways to save water"
+    assert output.evidence and all(text[hit.start : hit.end] == hit.text for hit in output.evidence)
+
+
+def test_a_question_about_the_result_takes_its_shape_and_intent():
+    output = router.classify_sync("how much time should I allow for that?", history=chat(TRIP))
+    assert (output.shape, output.intent) == ("itinerary", "travel")
+
+
+def test_the_reply_corrects_a_guess_at_an_earlier_request():
+    reply = "Day 1: check in at the hotel and tour the old town.\nDay 2: take the ferry to the island beaches."
+    guess, output = (
+        router.classify_sync("make it shorter", history=chat("something for Kotor", assistant=said))
+        for said in ("Here it is.", reply)
+    )
+    assert (guess.shape, guess.intent) != (output.shape, output.intent)
+    assert (output.intent, output.confident) == ("travel", False)
+
+
 def test_a_revisions_proposal_survives_its_event():
     output = router.classify_sync("make it 20", history=chat(BLOGS))
     final = Proposal.from_event(output.proposal().event()).confirm(1)

@@ -25,6 +25,7 @@ def routed(text, llm=None, options=None, **arguments):
 def test_route_asks_nobody_about_the_shape_of_other_chat(text, ask):
     output, asked = routed(text, ask=ask)
     assert (output.in_scope, output.needs_confirmation, asked) == (False, False, False)
+    assert "out of scope" in output.reasoning
 
 
 def test_a_follow_up_to_other_chat_is_out_of_scope_too():

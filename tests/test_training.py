@@ -70,10 +70,11 @@ def test_counts_from_real_text_vouch_for_their_own_pattern_alone(labelled, with_
 
 
 def test_an_edit_does_not_clear_a_rules_faults_on_real_text(labelled, with_rule):
-    recipe = with_rule("^avast matey$")
+    # With no floor on the gate, a poor rule's precision is kept and can be compared.
+    recipe = replace(with_rule("^avast matey$"), lowest_gate=0)
     corpus = labelled(recipe, *QUESTIONS, *greetings(20))
     measured = calibrate(recipe, SHIPPED.model, labelled(recipe, *greetings(20, "action")), corpus)
-    edited = with_precisions(measured, with_rule("^avast( matey)?$"), SHIPPED.model, corpus)
+    edited = with_precisions(measured, replace(with_rule("^avast( matey)?$"), lowest_gate=0), SHIPPED.model, corpus)
     assert edited.precision["sailors-greeting"] == measured.precision["sailors-greeting"] < 0.6
 
 
@@ -81,7 +82,7 @@ def test_a_row_teaches_only_the_labels_that_it_has(labelled):
     turns = labelled(TURNS, ("fix it", {"kind": ["action"]}), ("still no answer?", {"reposted": [True]}))
     outputs = labelled(OUTPUTS, ("a week in Rome", {"intent": ["travel"]}), ("my spending", {"shape": ["budget"]}))
     examples = [*map(TURNS.example, turns), *map(OUTPUTS.example, outputs)]
-    implied = {"in_scope": ["yes"], "revises": ["no"]}  # By being a first prompt.
+    implied = {"in_scope": ["yes"], "revises": ["no"], "stance": ["none"]}  # By being a first message.
     assert [{head: own for head, own in e.answers.items() if own and own != implied.get(head)} for e in examples] == [
         {"kind": ["action"]},
         {"reposted": ["yes"]},

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
 from math import exp, sqrt
-from operator import add
+from operator import add, sub, truediv
 from typing import Any, Literal
 
 Features = Mapping[str, Iterable[str]]
@@ -85,15 +85,20 @@ class Model:
         return [(head, name) for head, classes in self.heads.items() for name in classes]
 
     def logits(self, features: Features) -> list[float]:
-        terms = [term for name, table in self.tables.items() for term in table.terms(features.get(name, ()))]
+        terms: list[Term] = []
+        for name, table in self.tables.items():
+            if own := features.get(name):
+                terms += table.terms(own)
         return list(map(add, self.bias, add_up(terms, len(self.bias))))
 
     def predict(self, features: Features) -> dict[str, dict[str, float]]:
         """Each head's probabilities, by the names of its classes."""
         logits, start, heads = self.logits(features), 0, {}
+        # One shift serves every head: the logits of a few weights lie far inside the range of `exp`.
+        odds = list(map(exp, map(sub, logits, repeat(max(logits)))))
         for name, classes in self.heads.items():
-            heads[name] = dict(zip(classes, softmax(logits[start : start + len(classes)]), strict=True))
-            start += len(classes)
+            own = odds[start : (start := start + len(classes))]
+            heads[name] = dict(zip(classes, map(truediv, own, repeat(sum(own))), strict=False))
         return heads
 
     def corrected(self, corrections: "Model") -> "Model":

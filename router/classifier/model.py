@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
 from math import exp, sqrt
-from operator import add, sub, truediv
+from operator import add
 from typing import Any, Literal
 
 Features = Mapping[str, Iterable[str]]
@@ -94,11 +94,9 @@ class Model:
     def predict(self, features: Features) -> dict[str, dict[str, float]]:
         """Each head's probabilities, by the names of its classes."""
         logits, start, heads = self.logits(features), 0, {}
-        # One shift serves every head: the logits of a few weights lie far inside the range of `exp`.
-        odds = list(map(exp, map(sub, logits, repeat(max(logits)))))
         for name, classes in self.heads.items():
-            own = odds[start : (start := start + len(classes))]
-            heads[name] = dict(zip(classes, map(truediv, own, repeat(sum(own))), strict=False))
+            heads[name] = dict(zip(classes, softmax(logits[start : start + len(classes)]), strict=True))
+            start += len(classes)
         return heads
 
     def corrected(self, corrections: "Model") -> "Model":

@@ -14,6 +14,8 @@ _LAST_CLAUSES = 8
 _PERSONAL = re.compile(r"\?|\b(?:[Ii]|[Mm]e|[Ww]e|[Yy]our?|[Ss]ay|[Aa]pprove|[Cc]onfirm|[Oo]ptions?|[Hh]ow about)\b")
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+|\n")
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+# A longer message is a summary of finished work, whatever it says is left.
+_PROGRESS_NOTE_WORDS = 40
 _MOST_CHARACTERS = 50_000
 _FORCES = ("objection", "offer", "choice", "approval", "running")
 # "Shall I go on?" and "Should I apply that?" name no work; the rest of the message does.
@@ -36,7 +38,8 @@ class Offer:
     @property
     def under_way(self) -> bool:
         """The assistant is at work, and asked for nothing."""
-        return "running" in self.forces and self.forces <= {"running", "offer"} and not self.hit.clause.asks
+        reports = "running" in self.forces and self.forces <= {"running", "offer"} and not self.hit.clause.asks
+        return reports and len(self.message.whole.words) <= _PROGRESS_NOTE_WORDS
 
     @property
     def sentence(self) -> str:

@@ -14,13 +14,12 @@ from router.classifier.calibration import share_out
 from router.text.clean import Message
 from router.text.history import Exchange
 from router.text.language import has_english, readable
-from router.turn.consent import SHORT
 from router.turn.decision import TURN, Turn, TurnAlternative
 from router.turn.features import Analysis, analyse
 from router.turn.labels import DESCRIBES, STANCES, ActionType, Handling, Kind, Stance, handling_for, implied_kinds
 from router.turn.repeats import earlier_questions, repeat_features
-from router.turn.rules.replies import HALT, INTERRUPTING
-from router.turn.rules.social import COURTESIES, SOCIAL_WORDS
+from router.turn.rules.social import SOCIAL_WORDS
+from router.turn.stance import HOLDS_BACK, likeliest_stance, ruled_stance, withholds_consent
 from router.turn.wording import READS_AS
 
 HEADS: dict[str, Sequence[str]] = {
@@ -32,14 +31,8 @@ HEADS: dict[str, Sequence[str]] = {
 }
 
 _GO_AHEAD = frozenset(("go", "do", "proceed", "continue", "carry", "going", "resume"))
-_HOLDS_BACK = (Stance.DECLINE, Stance.DEFER, Stance.STOP)
 # With the page in hand, work that the person asks for can be done, so less doubt is left.
 _DOUBT_LEFT_BY_PAGE = 0.8
-# With this chance that it holds the work back, a reply needs a new order to start any.
-_MAY_HOLD_BACK = 0.15
-# With no assent that a rule knows, the classifier must be this sure of one.
-_SURELY_ACCEPTS = 0.97
-_FEW_WORDS = 4
 _MAX_EVIDENCE = 8
 
 
@@ -107,6 +100,8 @@ class TurnCase:
         others = sorted([(odds, other) for other, odds in self.odds["kind"].items() if other != kind], reverse=True)
         shares = share_out(found.confidence, [odds for odds, _ in others])
         lacking = None if "kind" in self.fixed else self._lacking(found, stance)
+        if lacking and found.trusted:
+            found.reasoning = f"{found.reasoning[:-1]}, but {lacking}."
         confident = found.trusted and not lacking and passes(found.confidence, shares[0], self._threshold(kind))
         # Plain dicts let one pass of the validator build the nested models too.
         alternatives = [
@@ -124,9 +119,7 @@ class TurnCase:
                 "scores": scores,
                 "confident": confident,
                 "source": found.source,
-                "reasoning": f"{found.reasoning[:-1]}, but {lacking}."
-                if lacking and found.trusted
-                else found.reasoning,
+                "reasoning": found.reasoning,
                 "evidence": self._evidence(kind),
                 "alternatives": alternatives,
             }
@@ -205,41 +198,13 @@ class TurnCase:
         return "there may be more to it" if others or self.message.material else None
 
     def _withholds_consent(self, stance: Stance | None, rule: Hit | None = None) -> bool:
-        """The rules find no consent, or the classifier sees a real chance of a refusal that they do not."""
-        offer, consent, odds = self.analysis.offer, self.analysis.consent, self.odds["stance"]
-        if consent is None:
-            return stance is Stance.STOP
-        if consent.withheld or (rule and "stance" in rule.cue.labels):
-            return consent.withheld
-        # Breaking in on running work to name a fault or to forbid something is more often a stop than an order.
-        if (
-            offer
-            and offer.under_way
-            and len(self.analysis.whole.words) <= SHORT
-            and not (consent.assents or consent.commands)
-        ):
-            return True
-        if consent.redirects and not consent.assents:
-            return odds[Stance.DEFER] >= _MAY_HOLD_BACK
-        if stance in _HOLDS_BACK:
-            return True
-        if offer is None or (consent.commands and not (consent.assents or consent.reservations)):
-            return False
-        words, known = self.analysis.whole.words, self.model.tables["meaning"].rows
-        if consent.assents and len(words) <= _FEW_WORDS:
-            # A word that the weights do not know may be a "not" or a "later" in another language.
-            if any(word.isalpha() and not word.isupper() and word not in known for word in words):
-                return True
-        elif not (consent.assents or consent.orders or "choice" in offer.forces):
-            # No rule knows every way to say yes, but praise and thanks are none of them.
-            return odds[Stance.ACCEPT] < _SURELY_ACCEPTS or not COURTESIES.isdisjoint(words)
-        return sum(map(odds.__getitem__, _HOLDS_BACK)) >= _MAY_HOLD_BACK
+        return withholds_consent(self.analysis, self.odds["stance"], stance, rule, self.model.tables["meaning"].rows)
 
     def _when_unsure(self, kind: Kind, stance: Stance | None) -> str:
         """Doubt about consent starts no work, whatever the caller prefers for other doubt."""
         if self.options.when_unsure != Handling.WORK:
             return self.options.when_unsure
-        unaccepted = stance in _HOLDS_BACK or (self.analysis.offer and kind is not Kind.ACTION)
+        unaccepted = stance in HOLDS_BACK or (self.analysis.offer and kind is not Kind.ACTION)
         return Handling.ANSWER if unaccepted or self._withholds_consent(stance) else Handling.WORK
 
     def _action_type(self) -> tuple[ActionType, float]:
@@ -264,31 +229,12 @@ class TurnCase:
         return odds > 0.5, round(max(odds, 1 - odds), 4)
 
     def _stance(self, kind: Kind, rule: Hit | None = None) -> tuple[Stance | None, float]:
-        """The likeliest stance that the kind and the conversation allow."""
-        analysis, odds, offer = self.analysis, self.odds["stance"], self.analysis.offer
         if "stance" in self.fixed:
             return self.fixed["stance"], 1.0
-        if rule and (stance := rule.cue.labels.get("stance")):
-            # What is under way tells a stop from its neighbours: "hold on" to an offer, "don't go on" to running work.
-            if stance is Stance.STOP and offer and not offer.under_way and HALT.isdisjoint(analysis.whole.words):
-                stance = Stance.DEFER
-            elif stance is Stance.DECLINE and offer and offer.under_way:
-                stance = Stance.STOP
-            return stance, self.calibration.precision[rule.cue.name]
-        halts = analysis.halts
-        if offer and offer.under_way:
-            # To refuse or put off work that is under way is to stop it.
-            odds = {**odds, Stance.STOP: sum(map(odds.__getitem__, _HOLDS_BACK))}
-            halts = halts or bool(INTERRUPTING.match(analysis.whole.text))
-        if halts and Stance.STOP in STANCES[kind]:
-            return Stance.STOP, self.calibration.chance("stance", odds[Stance.STOP])
-        # A false stop cancels someone's work, so it takes better than even odds and no rule for another reading.
-        stops = odds[Stance.STOP] > 0.5 and kind is not Kind.QUESTION and not (rule and kind is not Kind.ACTION)
-        if not (stops or analysis.consent):
-            return None, 1.0
-        allowed = [stance for stance in STANCES[kind] if stops or stance is not Stance.STOP]
-        best = max(allowed, key=lambda stance: odds[stance or "none"])
-        return best, self.calibration.chance("stance", odds[best or "none"])
+        if rule and "stance" in rule.cue.labels:
+            return ruled_stance(self.analysis, rule.cue.labels["stance"]), self.calibration.precision[rule.cue.name]
+        stance, odds = likeliest_stance(self.analysis, self.odds["stance"], kind, rule is not None)
+        return stance, self.calibration.chance("stance", odds) if stance else 1.0
 
     def _evidence(self, kind: Kind) -> list[Evidence]:
         """The first hit of each rule that speaks of a label, what holds consent back, and where material stood."""

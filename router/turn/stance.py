@@ -67,11 +67,9 @@ def withholds_consent(
         return True
     if offer is None or (consent.commands and not (consent.assents or consent.reservations)):
         return False
+    # Beside a yes, an unknown word may be a "not" or a "later" in another language.
+    unknown = len(words) <= _FEW_WORDS and any(w.isalpha() and not w.isupper() and w not in known for w in words)
     if not (consent.assents or consent.orders or "choice" in offer.forces):
         # No rule knows every way to say yes, but praise and thanks are none of them.
-        return odds[Stance.ACCEPT] < _SURELY_ACCEPTS or not COURTESIES.isdisjoint(words)
-    # Beside a yes, an unknown word may be a "not" or a "later" in another language.
-    unknown = any(word.isalpha() and not word.isupper() and word not in known for word in words)
-    if consent.assents and unknown and len(words) <= _FEW_WORDS:
-        return True
-    return sum(map(odds.__getitem__, HOLDS_BACK)) >= _MAY_HOLD_BACK
+        return unknown or odds[Stance.ACCEPT] < _SURELY_ACCEPTS or not COURTESIES.isdisjoint(words)
+    return (consent.assents and unknown) or sum(map(odds.__getitem__, HOLDS_BACK)) >= _MAY_HOLD_BACK

@@ -146,7 +146,7 @@ def read_arguments(given: Given, call: str) -> dict[str, Any]:
         if value and name not in ARGUMENT_NAMES[call]:
             raise InputError(f"{_flag(name)} does not apply to {call}")
         if isinstance(value, Path):
-            values[name] = _read_history(value) if name == "history" else read_text(value)
+            values[name] = _read_history(value) if name == "history" else as_json(name, read_text(value))
         elif isinstance(value, list):
             values[name] = [item for part in value for item in as_list(name, part)] or None
     return arguments_of(values, ARGUMENT_NAMES[call], argument_schemas())

@@ -178,3 +178,9 @@ from router.cli import main; main()
 """
     command = [sys.executable, "-c", program, "classify", "hi", "--previous", "previous.json", "--top-k", "3"]
     assert subprocess.check_output(command, text=True).startswith("{'previous': {'shape': 'budget'}, 'top_k': 3}")
+
+
+def test_an_empty_file_for_the_previous_output_is_an_error(tmp_path):
+    (tmp_path / "previous.json").write_text("")
+    result = run("classify", "make it 20", "--previous", tmp_path / "previous.json")
+    assert (result.exit_code, "previous is not valid JSON" in result.output) == (2, True)

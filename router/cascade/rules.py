@@ -145,23 +145,24 @@ class CueTable:
             index = self._by_opener if cue.opens else self._by_word
             for word in cue.needs:
                 index[word] = index.get(word, 0) | 1 << rank
+        self._needed = frozenset(self._by_word)
 
     def scan(self, clause: Clause, *, first: bool = False) -> list[Hit]:
         """Every cue that matches the clause, or just the first."""
         if not clause.words:
             return []
         ranks = self._always | self._by_opener.get(clause.words[0], 0)
-        for needed in filter(None, map(self._by_word.get, clause.words)):
-            ranks |= needed
+        for word in self._needed.intersection(clause.words):
+            ranks |= self._by_word[word]
         hits = []
         while ranks:
             lowest = ranks & -ranks
             ranks ^= lowest
             cue = self.cues[lowest.bit_length() - 1]
             if match := cue.regex.search(clause.text):
-                hits.append(Hit(cue, clause, match))
                 if first:
-                    break
+                    return [Hit(cue, clause, match)]
+                hits.append(Hit(cue, clause, match))
         return hits
 
 

@@ -86,7 +86,7 @@ class Decision(Frozen):
         confidence: The chance that the main answer is right.
         scores: That chance for each label.
         confident: It passed the gate, or the caller, the LLM or the person settled it.
-        ambiguous: A rule or the LLM found two readings that both stand.
+        ambiguous: A rule or the LLM found two readings that both stand, or the matrix changed the LLM's shape.
         needs_confirmation: Ask the person first, with `proposal()`.
         source: The tier that gave the main answer.
         reasoning: Why, in one sentence.

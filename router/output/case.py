@@ -190,7 +190,7 @@ class OutputCase:
             confidence=found.confidence,
             scores=found.scores,
             confident=final or self._passes(found, others[0].confidence if others else 0, revises),
-            ambiguous=found.second is not None,
+            ambiguous=found.ambiguous,
             source=found.source,
             reasoning=found.reasoning if in_scope else _OUT_OF_SCOPE,
             evidence=tuple(hits),

@@ -530,8 +530,8 @@ _INTENTS = {
         description="Creative or written work, and ideas for it",
         label="Create",
         default_shape=Shape.PROJECT,
-        items=(Shape.CHECKLIST, Shape.CALENDAR),
-        steps=(Shape.PROJECT, Shape.CALENDAR, Shape.ROUTINE, Shape.SCHEDULE),
+        items=(Shape.CHECKLIST, Shape.CALENDAR, Shape.CURRICULUM),
+        steps=(Shape.PROJECT, Shape.CALENDAR, Shape.ROUTINE, Shape.SCHEDULE, Shape.CURRICULUM),
         domain_words=Words("""
             poem, poetry, story, novel, essay, blog, article, song, lyric, haiku, sonnet, limerick, rap, screenplay,
             script, fiction, character, plot, chapter, memoir, comic, villain, protagonist, dialogue, monologue,
@@ -542,7 +542,7 @@ _INTENTS = {
         description="Studying or teaching a subject or a skill",
         label="Learn",
         default_shape=Shape.CURRICULUM,
-        items=(Shape.CHECKLIST, Shape.CURRICULUM, Shape.SCHEDULE, Shape.ROUTINE),
+        items=(Shape.CHECKLIST, Shape.CURRICULUM, Shape.SCHEDULE, Shape.ROUTINE, Shape.CALENDAR),
         steps=(Shape.CURRICULUM, Shape.ROUTINE, Shape.SCHEDULE, Shape.CALENDAR),
         domain_words=Words("""
             learn, learning, study, studying, teach, teaching, lesson, curriculum, syllabus, course, exam, quiz,
@@ -556,7 +556,7 @@ _INTENTS = {
         label="Research",
         default_shape=Shape.COMPARISON,
         items=(Shape.CHECKLIST,),
-        steps=(Shape.COMPARISON,),
+        steps=(Shape.COMPARISON, Shape.SCHEDULE),
         domain_words=Words("""
             compare, comparison, vs, pro, con, advantage, disadvantage, difference, tradeoff, evaluate, investigate,
             research, analysis, analyze, analyse, hypothesis, hypotheses, survey, literature, competitor,

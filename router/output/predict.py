@@ -86,10 +86,16 @@ class Prediction:
     trusted: bool = True
     """False where no confidence should let it through the gate."""
     second: Reading | None = None
-    """Another reading that stands, which makes the decision ambiguous."""
+    """Another reading that stands."""
     complexity: Complexity = Complexity.SIMPLE
     corrections: tuple[Correction, ...] = ()
     scores: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def ambiguous(self) -> bool:
+        """Two readings stand, or the matrix put another shape in place of the one that the LLM found."""
+        reshaped = self.source is Source.LLM and any(each.field == "shape" for each in self.corrections)
+        return reshaped or self.second is not None
 
 
 class Odds:

@@ -13,8 +13,10 @@ from fastapi.responses import HTMLResponse
 from router import __version__
 from router.api import Router, engine_of
 from router.errors import ConfigError
+from router.output.catalog import CATALOG
 from router.server import playground
 from router.server.bodies import Health
+from router.server.catalog import CatalogReply, catalog_reply
 from router.server.endpoints import api_routes, error_schemas
 from router.server.guard import Guard, allowed_hosts
 from router.server.responses import EXCEPTION_HANDLERS, Json
@@ -91,6 +93,10 @@ def create_app(
     @app.get("/healthz", operation_id="health", summary="The server is up")
     async def health() -> Health:
         return {"status": "ok"}
+
+    @app.get("/v1/catalog", operation_id="catalog", summary="The labels of outputs", response_model=CatalogReply)
+    async def catalog() -> Response:
+        return Json(catalog_reply(CATALOG))
 
     @app.get("/openapi.json", operation_id="schema", summary="This document", response_model=dict[str, Any])
     async def schema(request: Request) -> Response:

@@ -14,7 +14,7 @@ from router.errors import ConfigError
 from router.server.responses import error_response
 
 # These spend nothing, and the playground must load before the person can enter a token in it.
-_PUBLIC_PATHS = frozenset({"/", "/healthz", "/openapi.json"})
+_PUBLIC_PATHS = frozenset({"/", "/healthz", "/openapi.json", "/v1/catalog"})
 
 _AUTHORITY = re.compile(rb"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
 

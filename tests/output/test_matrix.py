@@ -21,9 +21,12 @@ TABLE = {
     "roadmap": (["checklist", "project"], ["project", "calendar"]),
     "ops": (["checklist", "routine", "schedule", "calendar"], ["routine", "schedule", "calendar", "curriculum"]),
     "event": (["checklist", "schedule", "itinerary"], ["schedule", "calendar"]),
-    "create": (["checklist", "calendar"], ["project", "calendar", "routine", "schedule"]),
-    "learn": (["checklist", "curriculum", "schedule", "routine"], ["curriculum", "routine", "schedule", "calendar"]),
-    "research": (["checklist"], ["comparison"]),
+    "create": (["checklist", "calendar", "curriculum"], ["project", "calendar", "routine", "schedule", "curriculum"]),
+    "learn": (
+        ["checklist", "curriculum", "schedule", "routine", "calendar"],
+        ["curriculum", "routine", "schedule", "calendar"],
+    ),
+    "research": (["checklist"], ["comparison", "schedule"]),
     "travel": (["itinerary", "checklist", "schedule"], ["itinerary", "schedule", "calendar"]),
     "personal": (["checklist", "routine", "schedule", "calendar"], ["routine", "schedule", "calendar"]),
 }
@@ -70,6 +73,7 @@ def test_every_llm_answer_ends_valid_with_its_intent_unmoved(intent):
         output = router.classify_sync(PROMPT, escalate="always")
         assert (output.intent, output.shape, output.content_mode) == (intent, *repaired(intent, shape, mode))
         assert bool(output.corrections) != is_valid(intent, shape, mode)
+        assert output.ambiguous == output.needs_confirmation == (output.shape != shape)
         assert (output.source, output.scheduler) == ("llm", output.shape.scheduler)
         assert all(is_valid(intent, other.shape, other.content_mode) for other in output.alternatives)
 
@@ -126,3 +130,9 @@ def test_an_engines_only_shape_is_used_even_where_the_table_lacks_it(intent):
         reading, _ = repair(intent, Reading(shape, mode), Pins(shapes=(only,)))
         assert reading.shape is only
         assert is_valid(intent, *reading) or not (is_valid(intent, only, True) or is_valid(intent, only, False))
+
+
+def test_a_repair_asks_nobody_when_the_caller_left_one_reading():
+    llm = FakeLLM(intent="travel", shape="itinerary", content_mode=True)
+    output = Router(llm=llm).classify_sync(PROMPT, escalate="always", shapes=["budget"])
+    assert (output.shape, output.ambiguous, output.needs_confirmation) == ("budget", False, False)

@@ -14,7 +14,8 @@ _STYLE = Path(__file__).with_name("page.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _MISSES_SHOWN = 12
 _WIDTH, _HEIGHT = 460, 330
-_LEFT, _RIGHT, _TOP, _BOTTOM = 58, 442, 18, 282
+# The margins have room for the larger text of a narrow chart.
+_LEFT, _RIGHT, _TOP, _BOTTOM = 80, 434, 18, 276
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 _MOST_POINTS = 600
 
@@ -69,7 +70,7 @@ def _charts(name: str, part: SetReport) -> Iterator[str]:
 
 
 def _text(tag: str, text: str, style: str = "") -> str:
-    """Every string from a report reaches the page through here."""
+    """Every string from a report reaches the page's text through here."""
     attribute = f' class="{style}"' if style else ""
     return f"<{tag}{attribute}>{escape(text)}</{tag}>"
 
@@ -92,7 +93,16 @@ def _table(table: Table, after: str = "") -> str:
 
     body = "".join(line("td", row) for row in table.rows)
     grid = f"<table><thead>{line('th', table.header)}</thead><tbody>{body}</tbody></table>"
-    return _card(table.title, (f'<div class="scroll">{grid}</div>' if body else "") + after)
+    return _card(table.title, (_scrolling(table.title, grid) if body else "") + after)
+
+
+def _scrolling(title: str, table: str) -> str:
+    """A table that the keyboard can scroll too. The style sheet shows each hint while there is more that way."""
+    hints = '<span class="down">↓ More rows</span><span class="across">More columns →</span>'
+    return (
+        f'<div class="scroll" tabindex="0" role="group" aria-label="{escape(title)}">{table}</div>'
+        f'<p class="more" aria-hidden="true">{hints}</p>'
+    )
 
 
 def _matrix(matrix: Matrix) -> str:
@@ -105,7 +115,7 @@ def _matrix(matrix: Matrix) -> str:
             tint = 12 + 48 * count / sum(row.values())
             cells.append(f'<td class="{style}" style="--tint:{tint:.0f}%">{count:,}</td>' if count else "<td></td>")
         lines.append(f"<tr><th scope=row>{_text('span', expected)}</th>{''.join(cells)}</tr>")
-    grid = f'<div class="wide"><table class="matrix">{"".join(lines)}</table></div>'
+    grid = _scrolling(matrix.title, f'<table class="matrix">{"".join(lines)}</table>')
     return _card(f"Confusion: {matrix.title}", grid + _note("Rows are expected, columns decided."))
 
 
@@ -139,17 +149,17 @@ class _Plot:
 
     def svg(self, title: str, across: str, up: str, marks: Sequence[str]) -> str:
         parts = "".join([*self._axes(across, up), *marks])
-        return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{title}">{parts}</svg>'
+        return f'<figure><svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{title}">{parts}</svg></figure>'
 
     def _axes(self, across: str, up: str) -> Iterator[str]:
         for tick in _QUARTERS:
-            yield f'<text x="{self.x(tick)}" y="{_BOTTOM + 19}" text-anchor="middle">{tick:.0%}</text>'
+            yield f'<text x="{self.x(tick)}" y="{_BOTTOM + 22}" text-anchor="middle">{tick:.0%}</text>'
         for fifth in range(6):
             y = self.y(tick := self.low + fifth * (1 - self.low) / 5)
             yield f'<path class="grid" d="M{_LEFT} {y}H{_RIGHT}"/>'
             yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{tick:.0%}</text>'
         yield f'<text x="{self.x(0.5)}" y="{_HEIGHT - 6}" text-anchor="middle">{across}</text>'
-        yield f'<text transform="translate(12 {(_TOP + _BOTTOM) / 2}) rotate(-90)" text-anchor="middle">{up}</text>'
+        yield f'<text transform="translate(15 {(_TOP + _BOTTOM) / 2}) rotate(-90)" text-anchor="middle">{up}</text>'
 
     def line(self, style: str, points: Sequence[tuple[float, float]]) -> str:
         return f'<polyline class="{style}" points="{" ".join(f"{self.x(x)},{self.y(y)}" for x, y in points)}"/>'
@@ -178,7 +188,7 @@ def _precision_curve(part: SetReport) -> str:
     points = sorted(map(_position, part.curve))
     marks = [
         plot.line("ideal", [(0, target.precision), (1, target.precision)]),
-        f'<text x="{_LEFT + 4}" y="{plot.y(target.precision) + 15}">wanted</text>',
+        f'<text x="{_LEFT + 4}" y="{plot.y(target.precision) + 18}">wanted</text>',
         plot.line("trace", [*points[:: len(points) // _MOST_POINTS + 1], points[-1]]),
     ]
     if target.reached:

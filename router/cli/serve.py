@@ -3,6 +3,9 @@
 import json
 import os
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -46,22 +49,33 @@ def serve(
     import uvicorn
 
     print_error(f"Playground and API at http://{f'[{host}]' if ':' in host else host}:{port}/ (Ctrl+C stops it)")
-    uvicorn.run(
-        app if workers == 1 else f"{__name__}:{worker_app.__name__}",
-        factory=workers > 1,
-        host=host,
-        port=port,
-        workers=workers,
-        ws="none",
-        # A request line is the client's own text, so it stays out of the log.
-        access_log=False,
-        proxy_headers=False,
-        server_header=False,
-        # By default uvicorn kills a worker that takes 5 seconds to start, which on a busy machine is every worker.
-        timeout_worker_healthcheck=60,
-        # Long enough for any call. It only cuts off a client that never finishes sending.
-        timeout_graceful_shutdown=int(max(MAX_DEADLINE_SECONDS, settings.deadline or 0)) + 5,
-    )
+    with _shared_metrics() if workers > 1 else nullcontext():
+        uvicorn.run(
+            app if workers == 1 else f"{__name__}:{worker_app.__name__}",
+            factory=workers > 1,
+            host=host,
+            port=port,
+            workers=workers,
+            ws="none",
+            # A request line is the client's own text, so it stays out of the log.
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            # By default uvicorn kills a worker that takes 5 seconds to start, which on a busy machine is every worker.
+            timeout_worker_healthcheck=60,
+            # Long enough for any call. It only cuts off a client that never finishes sending.
+            timeout_graceful_shutdown=int(max(MAX_DEADLINE_SECONDS, settings.deadline or 0)) + 5,
+        )
+
+
+@contextmanager
+def _shared_metrics() -> Iterator[None]:
+    """Give the workers a folder for their counts, unless the owner has, so that each can report those of all."""
+    from router.server.metrics import SHARED_FOLDER
+
+    with TemporaryDirectory(prefix="router-metrics-") as folder:
+        os.environ.setdefault(SHARED_FOLDER, folder)
+        yield
 
 
 def worker_app() -> "FastAPI":

@@ -17,15 +17,17 @@ from router.output.catalog import CATALOG
 from router.server import playground
 from router.server.bodies import Health
 from router.server.catalog import CatalogReply, catalog_reply
-from router.server.endpoints import api_routes, error_schemas
+from router.server.endpoints import api_routes, error_schemas, security
 from router.server.guard import Guard, allowed_hosts
-from router.server.responses import EXCEPTION_HANDLERS, Json
+from router.server.metrics import MEDIA_TYPE, metrics_of
+from router.server.responses import EXCEPTION_HANDLERS, UNCACHED, Json
 from router.settings import Settings
 from router.taxonomy.taxonomy import Taxonomy
 
 # More threads would only take more turns with the interpreter's lock away from the loop.
 _THREADS = 2
 _HTML = {"content": {"text/html": {"schema": {"type": "string"}}}}
+_TEXT = {"content": {"text/plain": {"schema": {"type": "string"}}}}
 
 
 class _App(FastAPI):
@@ -49,7 +51,7 @@ def create_app(
     Args:
         router: The router to serve, which stays yours to close. By default, `Router.from_env()`.
         taxonomy: A `Taxonomy`, or the path of one, to serve at /v1/choose.
-        token: The Bearer token that every POST must carry. By default, `ROUTER_TOKEN`.
+        token: The Bearer token that /metrics and every POST need. By default, `ROUTER_TOKEN`.
         hosts: The names to answer to. With none, that is loopback, or any name if there is a token.
 
     Raises:
@@ -61,6 +63,7 @@ def create_app(
     served = Router.from_env() if router is None else router
     routes = api_routes(engine_of(served), _loaded(taxonomy), needs_token=token is not None)
     page = playground.page(served, needs_token=token is not None)
+    metrics = metrics_of(engine_of(served).tally)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -97,6 +100,18 @@ def create_app(
     @app.get("/v1/catalog", operation_id="catalog", summary="The labels of outputs", response_model=CatalogReply)
     async def catalog() -> Response:
         return Json(catalog_reply(CATALOG))
+
+    @app.get(
+        "/metrics",
+        operation_id="metrics",
+        summary="Counts and latency, for Prometheus",
+        response_class=Response,
+        responses={200: _TEXT, **(error_schemas(401) if token else {})},
+        openapi_extra=security(needs_token=token is not None),
+    )
+    def scrape() -> Response:
+        # Not async, so it runs in a thread: it may read each worker's file.
+        return Response(metrics.text(), headers=UNCACHED, media_type=MEDIA_TYPE)
 
     @app.get("/openapi.json", operation_id="schema", summary="This document", response_model=dict[str, Any])
     async def schema(request: Request) -> Response:

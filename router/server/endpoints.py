@@ -47,15 +47,19 @@ def error_schemas(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"model": bodies.Error, "description": _ERRORS[status]} for status in statuses}
 
 
+def security(*, needs_token: bool) -> dict[str, Any]:
+    """The `openapi_extra` of a route behind the token. An empty requirement says that this server has none."""
+    return {"security": [{"bearer": []}] if needs_token else [{}, {"bearer": []}]}
+
+
 def api_routes(engine: Engine, taxonomy: Taxonomy | None, *, needs_token: bool) -> list[BaseRoute]:
     """The endpoints under /v1. There is no /v1/choose without a taxonomy."""
     errors = error_schemas(*(status for status in _ERRORS if needs_token or status != 401))
     api = APIRouter(prefix="/v1", route_class=JsonRoute, responses=errors)
-    # The empty requirement says that this server also takes calls without a token.
-    security: dict[str, Any] = {"security": [{"bearer": []}] if needs_token else [{}, {"bearer": []}]}
+    secured = security(needs_token=needs_token)
 
     def post(name: str, summary: str, **options: Any) -> Callable[[Any], Any]:
-        return api.post(f"/{name}", operation_id=name, summary=summary, openapi_extra=security, **options)
+        return api.post(f"/{name}", operation_id=name, summary=summary, openapi_extra=secured, **options)
 
     def prepare(name: str, body: dict[str, Any], *, watched: bool = True) -> Call[Any]:
         arguments = dict(body)

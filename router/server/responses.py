@@ -18,8 +18,9 @@ from router.text.content import encodable
 logger = logging.getLogger("router.server")
 
 NO_SNIFFING = {"x-content-type-options": "nosniff"}
+UNCACHED = {**NO_SNIFFING, "cache-control": "no-cache"}
 # The last header keeps nginx from holding the provisional event back.
-EVENT_HEADERS = {**NO_SNIFFING, "content-type": "text/event-stream", "x-accel-buffering": "no"}
+EVENT_HEADERS = {**UNCACHED, "content-type": "text/event-stream", "x-accel-buffering": "no"}
 
 
 class Json(JSONResponse):

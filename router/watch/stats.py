@@ -1,6 +1,7 @@
 """Running counts of a router's decisions."""
 
 from collections import Counter
+from typing import Protocol
 
 from router.cascade.decision import Cause, Decision, Frozen, Source, Usage
 from router.watch.locks import ForkSafeLock
@@ -26,17 +27,29 @@ class Stats(Frozen):
     """The share of those where it agreed. The LLM errs too, so this is an estimate."""
 
 
+class Exporter(Protocol):
+    """Hears of all that a `Tally` counts."""
+
+    def decided(self, decision: Decision, escalated: bool) -> None: ...
+
+    def spent(self, usage: Usage) -> None: ...
+
+
 class Tally:
     def __init__(self) -> None:
+        self.exporter: Exporter | None = None
         self._lock = ForkSafeLock()
         self._counts: Counter[str] = Counter()
         self._sources: Counter[Source] = Counter()
         self._failures: Counter[Cause] = Counter()
 
     def count(self, decision: Decision) -> None:
+        escalated = bool(decision.usage or decision.degraded or decision.cached or decision.source is Source.LLM)
+        if self.exporter:
+            self.exporter.decided(decision, escalated)
         with self._lock.current:
             self._sources[decision.source] += 1
-            if decision.usage or decision.degraded or decision.cached or decision.source is Source.LLM:
+            if escalated:
                 self._counts.update(escalations=1, cache_hits=decision.cached)
                 self._spend(decision.usage)
                 if decision.degraded:
@@ -51,6 +64,8 @@ class Tally:
     def _spend(self, usage: Usage | None) -> None:
         if usage:
             self._counts.update(usage.model_dump(exclude={"model"}))
+            if self.exporter:
+                self.exporter.spent(usage)
 
     def snapshot(self) -> Stats:
         with self._lock.current:

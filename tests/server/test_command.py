@@ -55,7 +55,7 @@ def test_a_bad_option_stops_it_before_any_worker_starts():
     assert "missing" in failure(*ROUTER, "serve", "--workers", "2", "--port", "0", "--taxonomy", "missing")
 
 
-@pytest.mark.parametrize("package", ["fastapi", "uvicorn"])
+@pytest.mark.parametrize("package", ["fastapi", "prometheus_client", "uvicorn"])
 def test_a_missing_extra_is_named(package):
     program = f"import sys; sys.modules['{package}'] = None; {ROUTER[-1]}"
     assert "intent-shape-router[server]" in failure(sys.executable, "-c", program, "serve", "--port", "0")

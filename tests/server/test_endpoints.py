@@ -207,3 +207,9 @@ def test_with_no_arguments_it_reads_the_settings(monkeypatch):
 def test_a_bad_option_is_named(options):
     with pytest.raises(ConfigError, match=next(iter(options))):
         create_app(**options)
+
+
+@pytest.mark.parametrize("llm", [None, FakeLLM()], ids=["at once", "streamed"])
+def test_events_are_not_to_be_cached(serve, llm):
+    reply = serve(Router(llm)).post("/v1/events", json={"text": "Write 10 blogs for my site"})
+    assert reply.headers["cache-control"] == "no-cache"

@@ -22,7 +22,7 @@ def test_the_document_is_openapi_and_lists_what_is_served(client, serve, taxonom
     for schema in document["components"]["schemas"].values():
         Draft202012Validator.check_schema(schema)
     posts = {f"/v1/{name}" for name in ("route", "triage", "classify", "events", "propose", "confirm")}
-    assert set(document["paths"]) == {*posts, "/", "/healthz", "/openapi.json", "/v1/catalog"}
+    assert set(document["paths"]) == {*posts, "/", "/healthz", "/metrics", "/openapi.json", "/v1/catalog"}
     assert "/v1/choose" in serve(taxonomy=taxonomy).get("/openapi.json").json()["paths"]
 
 

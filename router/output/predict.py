@@ -349,7 +349,8 @@ def by_llm(guess: Output, answer: ShapeAnswer | OutputAnswer, pins: Pins, reliab
     if len(open_readings(pins)) == 1:
         found = Prediction(intent, reading, 1.0, guess.source, guess.reasoning)
     else:
-        found = Prediction(intent, reading, reliability, Source.LLM, f"The LLM reads it as {_described(reading)}.")
+        how = "The matrix changed the LLM's answer to" if corrections else "The LLM reads it as"
+        found = Prediction(intent, reading, reliability, Source.LLM, f"{how} {_described(reading)}.")
 
     seconds = []
     if answer.second_shape:

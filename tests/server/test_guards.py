@@ -57,7 +57,7 @@ def test_a_token_guards_every_post_and_nothing_is_spent_without_it(serve):
     llm = FakeLLM()
     client = serve(Router(llm), token="s3cret")
     body = {"text": "hello", "escalate": "always"}
-    for path in (path for path in client.get("/openapi.json").json()["paths"] if path.startswith("/v1")):
+    for path in (path for path, methods in client.get("/openapi.json").json()["paths"].items() if "post" in methods):
         for wrong in (None, b"Bearer", b"Bearer s3cre", b"Bearer s3cret2", b"Basic s3cret", b"s3cret", b"Bearer \xff"):
             reply = client.post(path, json=body, headers={"authorization": wrong} if wrong else {})
             assert (reply.status_code, reply.headers["www-authenticate"]) == (401, "Bearer")

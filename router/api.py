@@ -93,7 +93,7 @@ class Router:
         """
         from router.settings import Settings
 
-        return cls(**{**Settings.read().router_options(), **options})
+        return cls(**{**Settings.read_and_warn().router_options(), **options})
 
     async def triage(self, text: Content, **arguments: Unpack[TriageArguments]) -> Turn:
         """Decide what a chat host should do with a message. Any of the keyword arguments may be left out or None.

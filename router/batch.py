@@ -13,6 +13,7 @@ Row = TypeVar("Row")
 
 # Rows settled locally never wait, so the loop is handed to other tasks this often.
 _ROWS_A_TURN = 32
+_END: Any = object()
 
 
 async def in_order(
@@ -22,8 +23,23 @@ async def in_order(
     held: deque[Any] = deque()
     failure: list[Exception] = []
     seen = 0
+    source = _until_it_fails(rows, failure)
+    reading: asyncio.Future[Any] | None = None
     try:
-        async for row in _until_it_fails(rows, failure):
+        while True:
+            if held:
+                # The source may be waiting for an answer before it gives its next row.
+                reading = asyncio.ensure_future(anext(source, _END))
+                while held and not reading.done():
+                    if _is_ready(held[0]):
+                        yield await _next(held)
+                    else:
+                        await asyncio.wait([reading, held[0]], return_when=asyncio.FIRST_COMPLETED)
+                row = await reading
+            else:
+                row = await anext(source, _END)
+            if row is _END:
+                break
             try:
                 call = await prepare(row)
                 held.append(asyncio.ensure_future(call.finish(wait_for_slot=True)) if call.start() else call.result)
@@ -32,17 +48,21 @@ async def in_order(
             seen += 1
             if seen % _ROWS_A_TURN == 0 or isinstance(held[-1], asyncio.Future):
                 await asyncio.sleep(0)
-            while held and (len(held) >= window or not isinstance(held[0], asyncio.Future) or held[0].done()):
+            while held and (len(held) >= window or _is_ready(held[0])):
                 yield await _next(held)
         while held:
             yield await _next(held)
         if failure:
             raise failure[0]
     finally:
-        waiting = [entry for entry in held if isinstance(entry, asyncio.Future)]
+        waiting = [entry for entry in (*held, reading) if isinstance(entry, asyncio.Future)]
         for entry in waiting:
             entry.cancel()
         await asyncio.gather(*waiting, return_exceptions=True)
+
+
+def _is_ready(entry: object) -> bool:
+    return not isinstance(entry, asyncio.Future) or entry.done()
 
 
 async def _next(held: deque[Any]) -> Any:

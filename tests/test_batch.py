@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 from contextlib import aclosing
 
@@ -30,6 +31,20 @@ async def test_order_holds_when_a_slow_answer_comes_first():
     with Provider(after(0.3, answer(kind="action")), answer(kind="action")) as server, Router(server.llm()) as router:
         rows = [{"text": f"item {n}", "tag": str(n), "escalate": "always" if n % 2 else "never"} for n in range(20)]
         assert [route.turn.tag async for route in router.batch(rows)] == [str(n) for n in range(20)]
+
+
+async def test_an_answer_comes_out_while_the_source_is_waiting_for_it():
+    answered = asyncio.Queue()
+
+    async def rows():
+        for text in TEXTS:
+            yield text
+            await asyncio.wait_for(answered.get(), 30)
+
+    with Provider(after(0.05, answer(kind="greeting"))) as server, Router(server.llm()) as router:
+        async for route in router.batch(rows(), escalate="always"):
+            answered.put_nowait(route)
+        assert (server.count, answered.empty()) == (3, True)
 
 
 async def test_a_batch_waits_for_a_slot_and_sheds_nothing():

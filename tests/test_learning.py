@@ -131,6 +131,7 @@ def test_a_torn_line_is_reported_and_spoils_no_other(log):
 def test_what_is_learnt_about_turns_settles_new_text_and_leaves_sure_cases_alone(turn_log, out):
     (trial,) = printed("learn", turn_log, "--out", out)["trials"]
     assert (trial["rows"], trial["refusal"], trial["precision"]) == (2 * len(THINGS), None, 1)
+    assert stat.S_IMODE(out.stat().st_mode) == 0o600
     before, after = Router(), Router(learned=out)
     for word, labels in JARGON.items():
         assert not before.triage_sync(f"green ladder {word}").confident
@@ -159,6 +160,7 @@ def test_a_taxonomy_is_refitted_from_the_log(tmp_path, log, out):
     assert run("learn", log, "--taxonomy", tmp_path / "desks.gz", "--out", out).exit_code == 0
     choice = Router().choose_sync(Taxonomy.load(out), "north deck rudder plonko")
     assert (choice.label, choice.confident) == ("stores", True)
+    assert stat.S_IMODE(out.stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize("held_out_only", [False, True])
@@ -170,7 +172,7 @@ def test_nothing_is_written_when_precision_does_not_hold(turn_log, out, held_out
             entry["labels"] = {"kind": dice.choice(["question", "greeting"]), "action_type": None, "reposted": False}
     turn_log.write_text("".join(json.dumps(entry) + "\n" for entry in spoiled))
     out.write_text("the last good file")
-    result = run("learn", turn_log, "--out", out)
+    result = run("learn", turn_log, "--out", out, "--force")
     assert (result.exit_code, out.read_text()) == (1, "the last good file")
     assert ("precision on held-out rows" if held_out_only else "no threshold") in result.stdout
 

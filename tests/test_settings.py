@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from router import ConfigError, Gate, Router
+from router.server import create_app
 from router.settings import Settings
 from tests.support.provider import Provider, answer
+from tests.support.terminal import run
 
 EXAMPLE = (Path(__file__).parents[1] / ".env.example").read_text()
 
@@ -72,6 +74,57 @@ def test_a_bad_value_names_its_variable(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     with pytest.raises(ConfigError, match=name):
         Router.from_env()
+
+
+def test_a_choice_may_be_in_any_case(monkeypatch):
+    monkeypatch.setenv("ROUTER_ASK", "ALWAYS")
+    Path(".env").write_text("ROUTER_WHEN_UNSURE=Work\nROUTER_CACHE=MEMORY\n")
+    assert Settings.read().router_options() == {"ask": "always", "when_unsure": "work", "cache": "memory"}
+    assert Router.from_env().triage_sync("add a button").needs_confirmation
+
+
+def test_a_misspelt_variable_and_an_unreadable_line_are_named_once_without_their_values(monkeypatch, caplog):
+    monkeypatch.setenv("ROUTER_DEADLIN", "SECRET")
+    Path(".env").write_text("# keys\n\nOPENAI_API_KEY SECRET\nROUTER_TOKN=SECRET\nSECRET\nROUTER_ASK=never\nOTHER=1\n")
+    expected = [
+        ".env, line 3: cannot read OPENAI_API_KEY; write NAME=value, and close any quote",
+        ".env, line 5: cannot read it; write NAME=value, and close any quote",
+        "ROUTER_DEADLIN is not a setting, and is ignored; did you mean ROUTER_DEADLINE?",
+        "ROUTER_TOKN is not a setting, and is ignored; did you mean ROUTER_TOKEN?",
+    ]
+    result = run("triage", "hello")
+    assert (result.exit_code, result.stderr.splitlines()) == (0, [f"warning: {each}" for each in expected])
+    assert not Router.from_env().triage_sync("").needs_confirmation
+    assert caplog.messages == expected
+
+
+def test_a_well_formed_file_gets_no_warning(caplog):
+    Path(".env").write_text(EXAMPLE + 'export ROUTER_INSTRUCTIONS="one\ntwo"  # ROUTER_TOKEN is above\n')
+    Router.from_env()
+    assert (caplog.messages, Settings.read().instructions) == ([], "one\ntwo")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'ROUTER_TOKEN="s3cret',
+        "ROUTER_TOKEN s3cret",
+        "ROUTER_TOKEN:s3cret",
+        "set ROUTER_TOKEN=s3cret",
+        '$env:ROUTER_TOKEN="s3cret"',
+        'A="open\nROUTER_TOKEN="s3cret"',
+        'A="open\nROUTER_TOKEN=s3cret\nB=shut"',
+    ],
+)
+def test_nothing_is_served_while_the_tokens_line_is_unreadable(monkeypatch, lines):
+    Path(".env").write_text(lines + "\n")
+    with pytest.raises(ConfigError, match="ROUTER_TOKEN is unreadable"):
+        create_app(Router())
+    # The missing taxonomy would stop it from listening even if the check under test were broken.
+    refusal = run("serve", "--taxonomy", "missing").stderr
+    assert ("ROUTER_TOKEN is unreadable" in refusal, "s3cret" in refusal) == (True, False)
+    monkeypatch.setenv("ROUTER_TOKEN", "another")
+    assert Settings.read().server_token() == "another"
 
 
 def test_only_what_was_given_is_passed_on(monkeypatch):

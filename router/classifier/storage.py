@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import zlib
 from collections.abc import Mapping
 from functools import cache
@@ -12,23 +11,29 @@ from typing import Any
 from router.classifier.calibration import Calibration, Classifier, LearnedWeights
 from router.classifier.model import Model, Table
 from router.errors import ConfigError
-
-FilePath = str | os.PathLike[str]
+from router.files.text import FilePath
+from router.files.writing import SHARED, write_file
 
 _WEIGHTS, _LEARNED = ("router-weights", 1), ("router-learned", 1)
 
 
-def write(path: FilePath, form: str, version: int, header: Mapping[str, Any], body: bytes) -> None:
+def write(path: FilePath, form: str, version: int, header: Mapping[str, Any], body: bytes, mode: int = SHARED) -> None:
     """Write a file whole or not at all. Equal content gives equal bytes."""
     line = json.dumps({"format": form, "version": version, **header}, separators=(",", ":"))
-    target = Path(path)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        draft.write_bytes(gzip.compress(line.encode() + b"\n" + body, mtime=0))
-        draft.replace(target)
+        write_file(path, gzip.compress(line.encode() + b"\n" + body, mtime=0), mode)
     except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise ConfigError(f"cannot write {target}: {error.strerror}") from None
+        raise ConfigError(f"cannot write {path}: {error.strerror}") from None
+
+
+def has_format(path: FilePath, form: str) -> bool:
+    """Whether a file begins as `write` begins one of this format, at any version."""
+    opening = f'{{"format":"{form}",'.encode()
+    try:
+        with gzip.open(path) as file:
+            return file.read(len(opening)) == opening
+    except (OSError, EOFError, zlib.error):
+        return False
 
 
 def read(path: FilePath, form: str, version: int) -> tuple[dict[str, Any], bytes]:
@@ -82,13 +87,17 @@ def load_learned(path: FilePath) -> dict[str, LearnedWeights]:
     return learned
 
 
-def save_learned(path: FilePath, learned: Mapping[str, LearnedWeights]) -> None:
+def holds_learned(path: FilePath) -> bool:
+    return has_format(path, _LEARNED[0])
+
+
+def save_learned(path: FilePath, learned: Mapping[str, LearnedWeights], mode: int = SHARED) -> None:
     parts, bodies = {}, []
     for name, weights in learned.items():
         header, body = _pack(weights.corrections)
         parts[name] = {"model": header, "bytes": len(body), "threshold": weights.threshold}
         bodies.append(body)
-    write(path, *_LEARNED, {"lessons": parts}, b"".join(bodies))
+    write(path, *_LEARNED, {"lessons": parts}, b"".join(bodies), mode)
 
 
 def _pack(model: Model) -> tuple[dict[str, Any], bytes]:

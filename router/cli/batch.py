@@ -2,27 +2,30 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from router.api import Router, engine_of
+from router.api import engine_of
 from router.arguments import argument_schemas
 from router.cascade.label_set import one_of
 from router.cli import flags
 from router.cli.flags import Given
 from router.cli.jobs import Job, check_shared, decisions_in, read_jobs, run_jobs
-from router.cli.results import Done, digest_of, format_for, skip_done
-from router.cli.terminal import Progress, counted, print_error
+from router.cli.results import digest_of, format_for, holds_results
+from router.cli.results_file import open_results, unfinished
+from router.cli.terminal import Progress, counted, print_error, warn_if_exposed
 from router.engine import LABEL_SETS
 from router.errors import ConfigError, InputError
 from router.files.rows import Row, read_rows
 from router.files.text import STDIN, count_lines, name_of
-from router.files.writing import open_output, refuse_overwriting
+from router.files.writing import check_destination, mode_from, same_file
 from router.taxonomy.decision import CHOICE
 
 if TYPE_CHECKING:
@@ -42,16 +45,30 @@ _CALLS = {each.name: each.call for each in (*LABEL_SETS.values(), CHOICE)} | {"r
 _RECORDING_DEADLINE = 120.0
 
 
-@flags.with_flags(arguments=flags.call_flags(argument_schemas()), settings=flags.llm_flags())
+@dataclass(frozen=True)
+class RowFlags:
+    """The flags of both commands."""
+
+    call: Call = None
+    column: Column = "text"
+    quiet: flags.Quiet = False
+    taxonomy: flags.TaxonomyFile = None
+
+    def named_call(self) -> str | None:
+        """Return the call that `--call` or `--taxonomy` names."""
+        if self.taxonomy and self.call not in (None, "choose"):
+            raise InputError("give --taxonomy or --call, not both")
+        return "choose" if self.taxonomy else self.call and one_of("--call", self.call, ("route", "triage", "classify"))
+
+
+@flags.with_flags(rows=RowFlags, arguments=flags.call_flags(argument_schemas()), settings=flags.llm_flags())
 def batch(
     file: File,
     out: Out = None,
     resume: Resume = False,
-    call: Call = None,
-    column: Column = "text",
-    quiet: flags.Quiet = False,
-    taxonomy: flags.TaxonomyFile = None,
+    force: flags.Force = False,
     *,
+    rows: RowFlags,
     arguments: Given,
     settings: Given,
 ) -> None:
@@ -60,35 +77,32 @@ def batch(
     if resume and (out is None or (out.exists() and not out.is_file())):
         raise InputError("--resume needs --out FILE, the file that the earlier run wrote")
     flags.reads_stdin(arguments, rows=file)
-    refuse_overwriting(out, [file, taxonomy, *(value for value in arguments.values() if isinstance(value, Path))])
-    name = _named_call(call, taxonomy) or "route"
-    form = format_for(out, name, resume=resume)
+    quiet, taxonomy, options = rows.quiet, rows.taxonomy, _apart_from(flags.read_settings(settings), [file])
+    name = rows.named_call() or "route"
+    form = format_for(out, name)
+    in_use = [file, taxonomy, *(value for value in arguments.values() if isinstance(value, Path)), *options.files()]
+    # Adding to `out` itself replaces nothing, and has a stricter check of its own.
+    adds = resume and not (out and (draft := unfinished(out)) and draft.exists())
+    check_destination(out, in_use=in_use, is_own=holds_results, force=force or adds)
+    warn_if_exposed(out, mode := mode_from([file]))
     shared = flags.read_arguments(arguments, name)
     own_labels = flags.load_taxonomy(taxonomy) if taxonomy else None
     digest = partial(digest_of, taxonomy_hash=sha256(taxonomy.read_bytes()).hexdigest() if taxonomy else "")
     counts: Counter[str] = Counter()
     causes: Counter[str] = Counter()
 
-    with flags.build_router(settings) as router:
+    with flags.build_router(options) as router:
         check_shared(engine_of(router), name, shared, own_labels)
-        unread = read_jobs(file, lambda _: name, shared, column)
-        # A file that cannot be read must fail before the output is emptied.
-        jobs = chain(list(islice(unread, 1)), unread)
-        with open_output(out) as output:
-            done = skip_done(out, form, jobs, digest) if out and resume else Done()
-            if out and out.is_file():
-                output.truncate(done.size)
-            if not done.rows:
-                output.write(form.header)
-            elif not quiet:
+        jobs = read_jobs(file, lambda _: name, shared, rows.column)
+        with open_results(out, form, jobs, digest, resume=resume, mode=mode) as results:
+            if (done := results.earlier).rows and not quiet:
                 print_error(f"Resuming after {counted(done.rows, 'row')}.")
             # Results that scroll past at a terminal are their own progress, and a bar would garble them.
             unseen = quiet or (out is None and sys.stdout.isatty())
             progress = Progress("Routing", total=None if unseen else count_lines(file), quiet=unseen)
 
             def finish(job: Job, result: Any) -> None:
-                output.write(form.encode(job, digest(job), result))
-                output.flush()
+                results.write(job, result)
                 progress.finish_row(job.line)
                 if isinstance(result, InputError):
                     counts["bad"] += 1
@@ -101,9 +115,13 @@ def batch(
 
             try:
                 with progress:
-                    run_jobs(engine_of(router), jobs, own_labels, finish)
+                    run_jobs(engine_of(router), results.jobs, own_labels, finish)
             except KeyboardInterrupt:
                 print_error("Interrupted." + (" Run the same command with --resume to go on." if out else ""))
+                raise
+            except Exception:
+                if results.is_draft:
+                    print_error(f"{out} is as it was." + " --resume goes on with this run." * results.has_decisions)
                 raise
 
     if not quiet:
@@ -111,34 +129,35 @@ def batch(
         print_error(f"{counted(progress.rows, 'row')} of {name_of(file)} in {progress.seconds:.1f} s{details}.")
     for cause, count in causes.items():
         print_error(f"The LLM gave no answer ({cause}) for {counted(count, 'row')}; the local guess stands there.")
-    if done.failed:
+    if results.discarded:
+        print_error(f"Every row was bad, so {out} is as it was.")
+    elif done.failed:
         print_error(f"{counted(done.failed, 'row')} of the earlier run failed; see the errors in {out}.")
     if counts["bad"] or done.failed:
         raise typer.Exit(1)
 
 
-@flags.with_flags(arguments=flags.call_flags(["escalate"]), settings=flags.llm_flags(without=["cache", "fixture_mode"]))
+@flags.with_flags(
+    rows=RowFlags, arguments=flags.call_flags(["escalate"]), settings=flags.llm_flags(without=["cache", "fixture_mode"])
+)
 def record(
     files: Files,
     everything: All = False,
     overwrite: Overwrite = False,
-    call: Call = None,
-    column: Column = "text",
-    quiet: flags.Quiet = False,
-    taxonomy: flags.TaxonomyFile = None,
     *,
+    rows: RowFlags,
     arguments: Given,
     settings: Given,
 ) -> None:
     """Record the LLM exchanges that replaying these rows will need."""
     from router.llm.fixtures import watch_fixtures
 
-    recording = _recording_settings(settings, overwrite)
+    recording = _apart_from(_recording_settings(settings, overwrite), files)
     shared = flags.read_arguments(arguments, "route")
     if everything and shared.setdefault("escalate", "always") != "always":
         raise InputError(f"--all means --escalate always, not {shared['escalate']}")
-    fixed = _named_call(call, taxonomy)
-    own_labels = flags.load_taxonomy(taxonomy) if taxonomy else None
+    fixed = rows.named_call()
+    own_labels = flags.load_taxonomy(rows.taxonomy) if rows.taxonomy else None
 
     def call_of(row: Row) -> str:
         name = fixed or _CALLS[one_of("set", str(row.data.get("set") or "route").strip().lower(), _CALLS)]
@@ -149,9 +168,9 @@ def record(
     for file in files:
         # A misspelt name should fail before any money is spent. A pipe cannot be read twice.
         if str(file) != STDIN and (file.is_file() or file.is_dir() or not file.exists()):
-            next(read_rows(file, required=(column,)), None)
+            next(read_rows(file, required=(rows.column,)), None)
     lengths = [count_lines(file) for file in files]
-    progress = Progress("Recording", total=None if None in lengths else sum(filter(None, lengths)), quiet=quiet)
+    progress = Progress("Recording", total=None if None in lengths else sum(filter(None, lengths)), quiet=rows.quiet)
     before = set(Path(recording.fixtures).resolve().glob("*.json"))
     counts: Counter[str] = Counter()
 
@@ -170,9 +189,9 @@ def record(
         for failure in dict.fromkeys(failures):
             progress.report(f"{job.place}: the LLM gave no answer ({failure.cause}): {failure.detail}")
 
-    with Router(**recording.router_options()) as router, watch_fixtures() as use:
+    with flags.build_router(recording) as router, watch_fixtures() as use:
         check_shared(engine_of(router), "route", shared)
-        jobs = chain.from_iterable(read_jobs(file, call_of, shared, column) for file in files)
+        jobs = chain.from_iterable(read_jobs(file, call_of, shared, rows.column) for file in files)
         with progress:
             run_jobs(engine_of(router), jobs, own_labels, finish)
 
@@ -203,8 +222,9 @@ def _recording_settings(given: Given, overwrite: bool) -> "Settings":
     return settings
 
 
-def _named_call(call: str | None, taxonomy: Path | None) -> str | None:
-    """Return the call that `--call` or `--taxonomy` names."""
-    if taxonomy and call not in (None, "choose"):
-        raise InputError("give --taxonomy or --call, not both")
-    return "choose" if taxonomy else call and one_of("--call", call, ("route", "triage", "classify"))
+def _apart_from(settings: "Settings", files: Iterable[Path]) -> "Settings":
+    """Turn the traffic log off if it is an input, or the run would read what it appends, without end."""
+    if settings.traffic_log and any(same_file(file, settings.traffic_log) for file in files):
+        print_error(f"warning: {settings.traffic_log} is the traffic log, so this run logs nothing")
+        settings.traffic_log = None
+    return settings

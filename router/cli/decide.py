@@ -63,7 +63,7 @@ def _decide(
         arguments.setdefault("ask", "always")
     if taxonomy:
         arguments["taxonomy"] = flags.load_taxonomy(taxonomy)
-    with flags.build_router(settings) as router:
+    with flags.build_router(flags.read_settings(settings)) as router:
         text = read_text(STDIN, limit=MAX_CHARACTERS).removesuffix("\n") if text == STDIN else encodable(text)
         result = engine_of(router).prepare(call, text, arguments).run_sync()
     if ask and result.needs_confirmation:

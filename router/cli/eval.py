@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from router.cli import flags
-from router.cli.terminal import Progress, print_error, print_json
-from router.errors import InputError
-from router.files.writing import require_folder
+from router.cli.terminal import Progress, print_error, print_json, warn_if_exposed
+from router.files.writing import SHARED, check_destination, mode_from, write_file
 
 
 @flags.with_flags(arguments=flags.call_flags(["escalate"]), settings=flags.llm_flags())
@@ -16,6 +15,7 @@ def evaluate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Labelled rows, as JSONL or CSV.")],
     as_json: flags.Json = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the report as one page.")] = None,
+    force: flags.Force = False,
     min_accuracy: Annotated[
         list[str] | None,
         typer.Option(metavar="[LABEL=]SHARE", help="Exit with 1 if any label, or this one, is under it. Repeatable."),
@@ -42,11 +42,13 @@ def evaluate(
     from router.evaluation.report import parse_floors, shortfalls
 
     floors = parse_floors(min_accuracy or ())
+    options, mode = flags.read_settings(settings), SHARED if no_misses else mode_from(files)
     if html:
-        _check_destination(html, [*files, *filter(None, [taxonomy])])
+        check_destination(html, in_use=[*files, taxonomy, *options.files()], is_own=_is_report, force=force)
+        warn_if_exposed(html, mode)
     own_labels = flags.load_taxonomy(taxonomy) if taxonomy else None
     # Rows that judge the router must not be learnt from, or audited at a cost.
-    with flags.build_router(settings, traffic_log=None, audit_rate=0) as router, Progress("Scoring") as progress:
+    with flags.build_router(options, traffic_log=None, audit_rate=0) as router, Progress("Scoring") as progress:
         run = evaluation.evaluate(
             router,
             *files,
@@ -61,7 +63,7 @@ def evaluate(
         report = asyncio.run(run)
 
     if html:
-        html.write_text(page(report), encoding="utf-8", errors="replace")
+        write_file(html, page(report).encode(errors="replace"), mode)
     if as_json:
         print_json(report.model_dump_json())
     else:
@@ -73,10 +75,7 @@ def evaluate(
     raise typer.Exit(1 if failures else 0)
 
 
-def _check_destination(html: Path, inputs: list[Path]) -> None:
-    """Check this first, so that no run's tokens are spent on a report that has nowhere to go."""
-    require_folder(html)
-    # `--html a.jsonl b.jsonl` is an easy slip, and would put a page in the place of the first file's rows.
-    holds_rows = html.suffix.lower() in (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
-    if holds_rows or (html.exists() and any(file.exists() and html.samefile(file) for file in inputs)):
-        raise InputError(f"--html takes the page to write, such as report.html, and {html} looks like an input")
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(2048)
+    return head.startswith(b"<!doctype html>") and b"<title>Router evaluation</title>" in head

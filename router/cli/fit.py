@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 
 from router.cli import flags
-from router.cli.terminal import Progress, counted, escape_controls, print_error, print_json
+from router.cli.terminal import Progress, counted, escape_controls, print_error, print_json, warn_if_exposed
 from router.errors import InputError
 from router.files.rows import BadRow, read_rows
 from router.files.text import name_of
-from router.files.writing import refuse_overwriting, require_folder
+from router.files.writing import check_destination, mode_from
 from router.taxonomy.report import Report
-from router.taxonomy.taxonomy import Taxonomy
+from router.taxonomy.taxonomy import Taxonomy, holds_taxonomy, save_taxonomy
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="Labels and their examples: YAML, JSONL or CSV.")]
 Out = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Where to write the fitted taxonomy.")]
@@ -32,6 +32,7 @@ _MOST_LISTED = 10
 def fit(
     file: File,
     out: Out,
+    force: flags.Force = False,
     out_of_scope: Outside = None,
     encoder: Encoder = None,
     query_prefix: QueryPrefix = None,
@@ -42,8 +43,8 @@ def fit(
     quiet: flags.Quiet = False,
 ) -> None:
     """Build a taxonomy of your own labels, and report how well it tells them apart."""
-    refuse_overwriting(out, [file, out_of_scope])
-    require_folder(out)
+    check_destination(out, in_use=[file, out_of_scope], is_own=holds_taxonomy, force=force)
+    warn_if_exposed(out, mode := mode_from([file, out_of_scope]))
     outside = list(_texts(out_of_scope)) if out_of_scope else None
     with Progress("Fitting", quiet=quiet) as progress:
         taxonomy = Taxonomy.fit(
@@ -56,7 +57,7 @@ def fit(
             prefixes=prefixes or (),
             on_progress=progress.update,
         )
-    taxonomy.save(out)
+    save_taxonomy(taxonomy, out, mode)
     if as_json:
         print_json(taxonomy.report.model_dump_json())
     else:

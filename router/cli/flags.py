@@ -12,6 +12,7 @@ import typer
 
 from router.api import Router
 from router.arguments import ARGUMENT_NAMES, argument_schemas
+from router.cli.terminal import print_error
 from router.errors import ConfigError, InputError
 from router.files.cells import Schema, arguments_of, as_json, as_list, holds_objects, without_null
 from router.files.rows import BadRow, read_rows
@@ -29,6 +30,7 @@ Given = Mapping[str, Any]
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that this command did not write.")]
 TaxonomyFile = Annotated[
     Path | None, typer.Option("--taxonomy", metavar="FILE", help="Choose among the labels of a fitted taxonomy.")
 ]
@@ -45,23 +47,28 @@ _LLM_FLAGS = {
 _METAVARS = {"boolean": "true|false", "number": "N", "integer": "N", "array": "A,B"}
 
 
-def with_flags(**groups: Group) -> Callable[[Command], Command]:
-    """Give a command groups of flags. It gets each group's `Given` values as the keyword of the group's name."""
+def with_flags(**groups: Group | type) -> Callable[[Command], Command]:
+    """Give a command groups of flags. It gets each group as the keyword of the group's name.
+
+    A `Group` comes as its `Given` values. A dataclass, whose fields are Typer parameters, comes as an instance.
+    """
+    declared = {name: _parameters(group) for name, group in groups.items()}
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(**values: Any) -> None:
-            for group, flags in groups.items():
-                given = {name: values.pop(f"{group}_{name}") for name in flags}
-                values[group] = {name: value for name, value in given.items() if value not in (None, [])}
+            for name, group in groups.items():
+                own = {each.name: values.pop(f"{name}_{each.name}") for each in declared[name]}
+                given = {flag: value for flag, value in own.items() if value not in (None, [])}
+                values[name] = group(**given) if isinstance(group, type) else given
             command(**values)
 
         own = signature(command).parameters.values()
         parameters = [each for each in own if each.name not in groups and each.kind is not Parameter.VAR_KEYWORD]
         parameters += [
-            Parameter(f"{group}_{name}", Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-            for group, flags in groups.items()
-            for name, annotation in flags.items()
+            each.replace(name=f"{name}_{each.name}", kind=Parameter.KEYWORD_ONLY)
+            for name, flags in declared.items()
+            for each in flags
         ]
         # Typer reads both.
         run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
@@ -69,6 +76,12 @@ def with_flags(**groups: Group) -> Callable[[Command], Command]:
         return run
 
     return decorate
+
+
+def _parameters(group: Group | type) -> list[Parameter]:
+    if isinstance(group, type):
+        return list(signature(group).parameters.values())
+    return [Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind) for name, kind in group.items()]
 
 
 def llm_flags(*, without: Collection[str] = ()) -> Group:
@@ -108,6 +121,8 @@ def read_settings(given: Given) -> "Settings":
     from router.settings import Settings
 
     settings = Settings.read(**given)
+    for warning in settings.warnings():
+        print_error(f"warning: {warning}")
     if settings.llm and settings.llm.lower() == "none":
         settings.llm = settings.audit_rate = None
         return settings
@@ -119,9 +134,9 @@ def read_settings(given: Given) -> "Settings":
     return settings
 
 
-def build_router(given: Given, **changes: Any) -> Router:
-    """Build the router of `read_settings(given)`, with some of its options changed."""
-    return Router(**read_settings(given).router_options() | changes)
+def build_router(settings: "Settings", **changes: Any) -> Router:
+    """Build the router that the settings describe, with some of its options changed."""
+    return Router(**settings.router_options() | changes)
 
 
 def load_taxonomy(path: Path) -> "Taxonomy":

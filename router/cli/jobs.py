@@ -4,9 +4,11 @@ import asyncio
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import aclosing
 from dataclasses import dataclass
+from queue import SimpleQueue
 from typing import Any
 
 from router.arguments import ARGUMENT_NAMES, argument_schemas
@@ -83,7 +85,7 @@ def run_jobs(engine: Engine, jobs: Iterable[Job], taxonomy: object, finish: Call
         if threading.current_thread() is threading.main_thread() and interruptible:
             # asyncio would hold Ctrl-C back until the next row arrives, which from a pipe may be never.
             signal.signal(signal.SIGINT, signal.default_int_handler)
-        async with aclosing(engine.each(calls())) as results:
+        async with aclosing(engine.each(_in_a_thread(calls()) if engine.llm else calls())) as results:
             async for result in results:
                 job = started.popleft()
                 finish(job, InputError(job.problem) if job.problem else result)
@@ -92,6 +94,29 @@ def run_jobs(engine: Engine, jobs: Iterable[Job], taxonomy: object, finish: Call
     asyncio.run(drain())
     if unreadable:
         raise unreadable[0]
+
+
+async def _in_a_thread(calls: Iterator[NamedCall]) -> AsyncIterator[NamedCall]:
+    """Wait for each row off the event loop, so that answers go out while a pipe is silent."""
+    requests: SimpleQueue[Future[NamedCall | None] | None] = SimpleQueue()
+
+    def read() -> None:
+        while (request := requests.get()) and request.set_running_or_notify_cancel():
+            try:
+                request.set_result(next(calls, None))
+            except Exception as error:
+                request.set_exception(error)
+
+    # An executor's thread would keep a failed or interrupted command alive until the pipe closes.
+    threading.Thread(target=read, daemon=True).start()
+    try:
+        while True:
+            requests.put(request := Future[NamedCall | None]())
+            if (call := await asyncio.wrap_future(request)) is None:
+                return
+            yield call
+    finally:
+        requests.put(None)
 
 
 def decisions_in(result: Route | Decision) -> list[Decision]:

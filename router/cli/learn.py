@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from router.classifier.storage import save_learned
+from router.classifier.storage import holds_learned, save_learned
 from router.cli import flags
-from router.cli.terminal import Progress, escape_controls, print_error, print_json
+from router.cli.terminal import Progress, escape_controls, print_error, print_json, warn_if_exposed
 from router.errors import ConfigError, InputError
-from router.files.writing import refuse_overwriting
+from router.files.writing import PRIVATE, check_destination
+from router.taxonomy.taxonomy import holds_taxonomy, save_taxonomy
 
 if TYPE_CHECKING:
     from router.training.learn import Trial
@@ -24,10 +25,17 @@ _MOST_FAULTS_SHOWN = 20
 
 
 def learn(
-    logs: Logs, out: Out, taxonomy: Refit = None, precision: Precision = None, as_json: flags.Json = False
+    logs: Logs,
+    out: Out,
+    force: flags.Force = False,
+    taxonomy: Refit = None,
+    precision: Precision = None,
+    as_json: flags.Json = False,
+    quiet: flags.Quiet = False,
 ) -> None:
     """Learn from the LLM's answers and people's confirmations. Writes only what holds on held-out rows."""
-    refuse_overwriting(out, [*logs, taxonomy])
+    check_destination(out, in_use=[*logs, taxonomy], is_own=holds_taxonomy if taxonomy else holds_learned, force=force)
+    warn_if_exposed(out, PRIVATE)
     if precision is not None and not 0 < precision < 1:
         raise ConfigError(f"--precision must be between 0 and 1, such as 0.95, not {precision:g}")
     try:
@@ -54,12 +62,12 @@ def learn(
             refit, trial = learn_taxonomy(flags.load_taxonomy(taxonomy), traffic.rows, precision)
             trials = [trial]
             if not trial.refusal:
-                refit.save(out)
+                save_taxonomy(refit, out, PRIVATE)
         else:
             results = {name: learn_built_in(name, traffic.rows, precision) for name in RECIPES if name in subjects}
             trials = [trial for _, trial in results.values()]
             if lessons := {name: lesson for name, (lesson, _) in results.items() if lesson}:
-                save_learned(out, lessons)
+                save_learned(out, lessons, PRIVATE)
 
     written = any(not trial.refusal for trial in trials)
     if as_json:

@@ -4,8 +4,9 @@ import codecs
 import csv
 import io
 import json
-import os
+import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -38,7 +39,14 @@ _COLUMNS = {
 }
 _FIRST, _LAST = ("line", "id", "text"), ("tag", "error", "digest")
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_TABLE_HEADER = re.compile(rb"\xef\xbb\xbfline([,\t])id\1text\1(?:.*\1tag\1error\1digest\r\n|[^\n]*\Z)")
+_LONGEST_ROW = 1 << 24
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+# A spreadsheet that expects another delimiter misses our quotes, and starts a cell at that or at a line break.
+_INNER_FORMULA = {
+    delimiter: re.compile(rf'[{breaks}](?=(?:[^\S{breaks}]|["\ufeff\u200b])*[{re.escape("".join(_FORMULA_STARTS))}])')
+    for delimiter, breaks in {",": r";\t\n", "\t": r";,\n"}.items()
+}
 # The most that a spreadsheet's cell holds, less room for a guard and an ellipsis.
 _LONGEST_CELL = 32_760
 
@@ -69,6 +77,9 @@ def digest_of(job: Job, taxonomy_hash: str) -> str:
 @dataclass(frozen=True)
 class JsonLines:
     header = b""
+
+    def as_begun(self, out: Path) -> "JsonLines":
+        return self
 
     def encode(self, job: Job, digest: str, result: Any) -> bytes:
         """Put the decision's own JSON between the row's place and its digest."""
@@ -123,7 +134,8 @@ class Table:
             decision = result.model_dump(mode="json")
             values |= {column: _field(decision, column) for column in self.fields}
         row = io.StringIO()
-        csv.writer(row, delimiter=self.delimiter).writerow(_cell(values.get(column)) for column in self.columns)
+        cells = (_cell(values.get(column), self.delimiter) for column in self.columns)
+        csv.writer(row, delimiter=self.delimiter).writerow(cells)
         return row.getvalue().encode()
 
     def written(self, file: BinaryIO) -> Iterator[Written]:
@@ -149,14 +161,23 @@ class Table:
             yield found
 
 
-def format_for(out: Path | None, call: str, *, resume: bool) -> JsonLines | Table:
+def format_for(out: Path | None, call: str) -> JsonLines | Table:
     suffix = out.suffix.lower() if out else ""
     if suffix in (".xlsx", ".xls", ".ods", ".parquet", ".gz"):
         raise InputError(f"cannot write {suffix} files: give --out a name that ends in .jsonl, .csv or .tsv")
-    if suffix not in _DELIMITERS:
-        return JsonLines()
-    table = Table(_COLUMNS[call], _DELIMITERS[suffix])
-    return table.as_begun(out) if resume and out and os.access(out, os.R_OK) else table
+    return Table(_COLUMNS[call], _DELIMITERS[suffix]) if suffix in _DELIMITERS else JsonLines()
+
+
+def holds_results(path: Path) -> bool:
+    """Whether a batch wrote this file, for any call and in any release, even if it was cut short."""
+    with path.open("rb") as file:
+        first = file.readline(_LONGEST_ROW)
+        file.seek(0)
+        with suppress(InputError):
+            if first.startswith(b'{"line":'):
+                next(JsonLines().written(file), None)
+                return True
+    return bool(_TABLE_HEADER.match(first))
 
 
 def skip_done(out: Path, form: JsonLines | Table, jobs: Iterator[Job], digest: Callable[[Job], str]) -> Done:
@@ -199,12 +220,13 @@ def _field(decision: Mapping[str, Any], column: str) -> Any:
     return round(value, 4) if isinstance(value, float) else value
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, delimiter: str) -> object:
     if value is None:
         return ""
     if isinstance(value, int | float) and not isinstance(value, bool) and value >= 0:
         return value
     text = escape_controls(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    text = _INNER_FORMULA[delimiter].sub(r"\g<0>'", text)
     if len(text) > _LONGEST_CELL:
         text = text[:_LONGEST_CELL] + "..."
     starts_formula = text.startswith(("\t", "\n")) or text.lstrip().lstrip("\ufeff\u200b").startswith(_FORMULA_STARTS)

@@ -17,6 +17,8 @@ from router.errors import ConfigError
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
+    from router.settings import Settings
+
 # Each worker is a fresh process, which gets the flags through this variable.
 _FLAGS = "_ROUTER_SERVE_FLAGS"
 
@@ -38,11 +40,11 @@ def serve(
     from router.server.guard import is_loopback
 
     settings = flags.read_settings(given)
-    if settings.token is None and not is_loopback(host):
+    if settings.server_token() is None and not is_loopback(host):
         raise ConfigError(f"--host {host!a} is not loopback, so others could spend your LLM money: set ROUTER_TOKEN")
     taxonomy_file = str(taxonomy) if taxonomy else None
     # Built here even for several workers, so that a bad option is one message and no worker starts.
-    app = _app(given, taxonomy_file)
+    app = _app(settings, taxonomy_file)
     port = _free_port(host, port)
     os.environ[_FLAGS] = json.dumps([given, taxonomy_file])
 
@@ -79,13 +81,14 @@ def _shared_metrics() -> Iterator[None]:
 
 
 def worker_app() -> "FastAPI":
-    return _app(*json.loads(os.environ[_FLAGS]))
+    given, taxonomy = json.loads(os.environ[_FLAGS])
+    return _app(flags.read_settings(given), taxonomy)
 
 
-def _app(given: flags.Given, taxonomy: str | None) -> "FastAPI":
+def _app(settings: "Settings", taxonomy: str | None) -> "FastAPI":
     from router.server import create_app
 
-    return create_app(flags.build_router(given), taxonomy=taxonomy)
+    return create_app(flags.build_router(settings), taxonomy=taxonomy)
 
 
 def _free_port(host: str, port: int) -> int:

@@ -1,7 +1,10 @@
 """Write results, errors and progress to the terminal, so that users' text stays text."""
 
+import os
 import re
+import stat
 import sys
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
@@ -33,6 +36,12 @@ def print_json(encoded: str) -> None:
 def print_error(message: str) -> None:
     """Print what is not a result, on standard error."""
     print(escape_controls(message), file=sys.stderr, flush=True)
+
+
+def warn_if_exposed(out: Path | None, mode: int) -> None:
+    """An existing file keeps its mode, even where a new one with the same text would get the narrower `mode`."""
+    if os.name == "posix" and out and out.is_file() and out.stat().st_mode & ~mode & stat.S_IROTH:
+        print_error(f"warning: {out} gets private text, and anyone may read it; `chmod o-r` changes that")
 
 
 def console(*, stderr: bool = False) -> "Console":

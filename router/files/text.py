@@ -119,7 +119,8 @@ def open_source(path: FilePath) -> Iterator[Source]:
     name = name_of(path)
     with ExitStack() as stack:
         try:
-            stream = _Peekable(_standard_input() if os.fspath(path) == STDIN else stack.enter_context(open(path, "rb")))
+            is_stdin = os.fspath(path) == STDIN
+            stream = _Peekable(_standard_input() if is_stdin else stack.enter_context(open(path, "rb", buffering=0)))
         except (OSError, ValueError) as error:
             raise _unreadable(name, error) from None
         for signature, what in _OTHER_FORMATS.items():
@@ -168,7 +169,7 @@ class _Peekable(io.RawIOBase):
 
     def _read(self, size: int) -> bytes:
         # A terminal reports its end once, and would then wait for more.
-        block: bytes = b"" if self._ended else self._stream.read1(size)
+        block: bytes = b"" if self._ended else self._stream.read(size) or b""
         self._ended = not block
         return block
 
@@ -192,7 +193,8 @@ def _has_more(stream: Any) -> bool:
 def _standard_input() -> Any:
     if sys.stdin is None:
         raise ValueError("it is closed")
-    return sys.stdin.buffer
+    # Python aborts on its way out if a thread is still waiting inside the buffer.
+    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
 
 
 def _unreadable(name: str, error: Exception) -> InputError:

@@ -8,9 +8,8 @@ import json
 import os
 import re
 import shlex
-import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from router.cascade.question import Question, Reply
 from router.errors import ConfigError, FixtureMiss
+from router.files.writing import write_file
 from router.llm import fixtures_v1
 from router.llm.answers import Json, fingerprint, prompt_fingerprint, schema_fingerprint
 from router.llm.config import LLM
@@ -164,17 +164,13 @@ class FixtureFolder:
         """Store a response's body. A reader sees the old file or the new one, never a part."""
         path, header = self.place(question)
         text = json.dumps({**header, "response": json.loads(body)}, indent=2, ensure_ascii=False) + "\n"
-        draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             # A lone surrogate becomes its JSON escape.
-            draft.write_bytes(text.encode(errors="backslashreplace"))
-            draft.replace(path)
+            write_file(path, text.encode(errors="backslashreplace"))
             if replaced := self._version_1(question, header):
                 replaced.path.unlink(missing_ok=True)
         except OSError as error:
-            with suppress(OSError):
-                draft.unlink()
             raise ConfigError(f"Cannot write the fixture {path}: {error.strerror}") from None
         _note(path, header)
 

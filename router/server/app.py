@@ -121,8 +121,8 @@ def create_app(
 
 
 def _token(token: str | None) -> str | None:
-    if token is None and (secret := Settings.read().token) is not None:
-        token = secret.get_secret_value()
+    if token is None:
+        token = Settings.read().server_token()
     if token is not None and not (isinstance(token, str) and re.fullmatch("[!-~]+", token)):
         raise ConfigError("the token goes in a header, so it must be printable ASCII with no spaces, and not empty")
     return token

@@ -12,6 +12,7 @@ from router.cascade.label_set import LabelSet
 from router.cascade.rules import Rule
 from router.classifier import storage
 from router.errors import ConfigError
+from router.files.writing import SHARED
 from router.llm.answers import fingerprint
 from router.taxonomy.decision import CHOICE
 from router.taxonomy.definition import Definition, Example, FitOptions, Pattern, by_label, define, several
@@ -101,8 +102,7 @@ class Taxonomy:
         Args:
             path: Where to write it.
         """
-        # Version 2 adds only the encoder's settings, so a file without them stays open to older releases.
-        storage.write(_path(path), FORMAT, VERSION if self.encoder else 1, *pack(self._fitted))
+        save_taxonomy(self, path, SHARED)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -152,6 +152,16 @@ def _path(path: object) -> Location:
     if not isinstance(path, str | os.PathLike) or not Path(path).name:
         raise ConfigError(f"a taxonomy's path must name a file, not {ascii(path)[:80]}")
     return path
+
+
+def save_taxonomy(taxonomy: Taxonomy, path: Location, mode: int) -> None:
+    """`mode` is for a file that does not exist yet."""
+    # Version 2 adds only the encoder's settings, so a file without them stays open to older releases.
+    storage.write(_path(path), FORMAT, VERSION if taxonomy.encoder else 1, *pack(taxonomy._fitted), mode)
+
+
+def holds_taxonomy(path: Location) -> bool:
+    return storage.has_format(path, FORMAT)
 
 
 def refitted(taxonomy: Taxonomy, more: Iterable[Example], precision: float | None = None) -> Taxonomy:

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -103,7 +104,7 @@ def test_bad_rows_are_reported_by_line_and_the_others_are_kept():
 def test_a_usage_error_leaves_the_output_file_alone(arguments, cause):
     write_rows()
     Path("out.jsonl").write_text("precious")
-    result = run("batch", *arguments, "--out", "out.jsonl")
+    result = run("batch", *arguments, "--out", "out.jsonl", "--force")
     assert result.exit_code == 2
     assert cause in result.stderr
     assert Path("out.jsonl").read_text() == "precious"
@@ -116,6 +117,16 @@ def test_no_csv_cell_can_start_a_formula():
     rows = table()
     assert (len(rows), rows[0]["text"], rows[0]["id"]) == (len(texts), "'=1+1", "'=1+1")
     assert not [cell for row in rows for cell in row.values() if cell.lstrip(" ").startswith(tuple("=+-@\t\r＝"))]
+
+
+@pytest.mark.parametrize("out", ["out.csv", "out.tsv"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_no_cell_is_a_formula_to_a_reader_that_expects_another_delimiter(out, delimiter):
+    run("batch", write_rows(["see below;=1+1", "a,@b", "a\t+1", "a\n=1", 'a; "=1"', "a;\t-1", "a; b-c"]), "--out", out)
+    with open(out, encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=delimiter) for cell in row]
+    assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
+    assert all(text in Path(out).read_text() for text in ("see below;'=1+1", "a; b-c"))
 
 
 def test_csv_has_a_column_for_each_label():
@@ -191,6 +202,19 @@ def test_an_llm_outage_is_summed_up(provider, model):
 def test_the_rows_before_a_break_in_an_array_are_written(model):
     result = run("batch", "-", "--escalate", "always", *model, stdin='[{"text": "hi"},\n{"text": oops}]')
     assert (result.exit_code, len(parsed(result.stdout))) == (2, 1)
+
+
+@posix
+def test_a_co_process_gets_each_llm_answer_before_it_sends_the_next_row(provider, model):
+    provider.will(after(0.05, answer()))
+    command = ["batch", "-", "--call", "triage", "--escalate", "always", *model]
+    with started(*command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        for text in (b"first\n", b"second\n"):
+            process.stdin.write(text)
+            assert select.select([process.stdout], [], [], 60)[0]
+            assert json.loads(process.stdout.readline())["source"] == "llm"
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
 
 
 @posix

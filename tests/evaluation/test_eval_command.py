@@ -68,7 +68,7 @@ def test_the_named_threshold_keeps_its_promise(run, name):
         (["missing.jsonl"], "cannot read missing.jsonl"),
         (["rows.jsonl", "--precision", "97"], "such as 0.97"),
         (["rows.jsonl", "--html", "nowhere/report.html"], "its folder does not exist"),
-        (["--html", "rows.jsonl", "other.jsonl"], "looks like an input"),
+        (["--html", "rows.jsonl", "other.jsonl"], "rows.jsonl is not an earlier output"),
         (["rows.jsonl", "--by", "Text", "--no-misses"], "would show the rows' text"),
     ],
 )

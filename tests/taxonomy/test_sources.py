@@ -147,7 +147,7 @@ def test_the_command_reports_weak_labels_as_plain_text(tmp_path):
 def test_a_failed_command_loses_nothing(tmp_path, content, out, message):
     (tmp_path / "a.csv").write_text(content)
     (tmp_path / "old").write_text("kept")
-    result = run("fit", "a.csv", "--out", out)
+    result = run("fit", "a.csv", "--out", out, "--force")
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
     assert [(tmp_path / name).read_text() for name in ("a.csv", "old")] == [content, "kept"]

@@ -1,11 +1,12 @@
-"""Drive a call's flow: hand its questions to the LLM tier and send the replies back."""
+"""Drive a call's flow: hand its questions to the LLM tier, run its slow steps, and send the results back."""
 
 from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from time import perf_counter
-from typing import TYPE_CHECKING, Generic, cast
+from typing import TYPE_CHECKING, Generic
 
-from router.cascade.flow import Flow, T
+from router.cascade.flow import Flow, Step, T
 from router.cascade.question import Question, Reply
 from router.watch.spans import call_span
 
@@ -20,7 +21,7 @@ class Call(Generic[T]):
 
     def __init__(self, name: str, flow: Flow[T], client: "LLMClient | None", deadline: float, started: float) -> None:
         self._name, self._flow, self._client, self._deadline, self._started = name, flow, client, deadline, started
-        self._question: Question | None = None
+        self._waits_for: Question | Step | None = None
 
     async def run(self) -> T:
         with call_span(self._name):
@@ -28,40 +29,58 @@ class Call(Generic[T]):
 
     def run_sync(self) -> T:
         with call_span(self._name):
-            for pending in self._requests(wait_for_slot=False) if self.start() else ():
-                pending.result()
+            self._advance(None)
+            while question := self._run_steps():
+                with self._request(question, wait_for_slot=False) as pending:
+                    pending.result()
             return self.result
 
     def start(self) -> bool:
-        """Run the local tiers. True if the LLM is needed; otherwise `result` is set."""
+        """Run the flow until it has to wait. True if it does; otherwise `result` is set."""
         self._advance(None)
-        return self._question is not None
+        return self._waits_for is not None
+
+    def needs_llm(self) -> bool:
+        """Run all the local tiers in this thread. If they suffice, `result` is set."""
+        self._advance(None)
+        return self._run_steps() is not None
 
     async def finish(self, *, wait_for_slot: bool = False) -> T:
-        """Get the LLM's answers. With `wait_for_slot`, each question's deadline starts when it has a slot."""
+        """Go on from `start`. With `wait_for_slot`, each question's deadline starts when it has a slot."""
         # Imported here so that a keyless, sync program never loads asyncio.
         import asyncio
 
-        for pending in self._requests(wait_for_slot):
-            await asyncio.wrap_future(pending)
+        while self._waits_for:
+            if isinstance(self._waits_for, Question):
+                with self._request(self._waits_for, wait_for_slot) as pending:
+                    await asyncio.wrap_future(pending)
+            else:
+                self._advance(await asyncio.to_thread(self._waits_for))
         return self.result
 
-    def _advance(self, reply: Reply | None) -> None:
+    def _advance(self, sent: object) -> None:
         try:
-            self._question = self._flow.send(cast("Reply", reply))
+            self._waits_for = self._flow.send(sent)
         except StopIteration as finished:
-            self._question, self.result = None, finished.value
+            self._waits_for, self.result = None, finished.value
 
-    def _requests(self, wait_for_slot: bool) -> Iterator[Future[Reply]]:
-        while self._question and self._client:
-            left = self._deadline if wait_for_slot else self._deadline - (perf_counter() - self._started)
-            pending = self._client.submit(self._question, deadline=left, wait_for_slot=wait_for_slot)
-            submitted = perf_counter()
-            try:
-                yield pending
-            finally:
-                # If the waiter was interrupted, this frees its slot.
-                pending.cancel()
-            if self._question.sure:
-                self._started += perf_counter() - submitted  # Recording must not take time from the next question.
-            self._advance(pending.result())
+    def _run_steps(self) -> Question | None:
+        while callable(self._waits_for):
+            self._advance(self._waits_for())
+        return self._waits_for
+
+    @contextmanager
+    def _request(self, question: Question, wait_for_slot: bool) -> Iterator[Future[Reply]]:
+        """Send a question, and give the flow its reply once the block has waited for it."""
+        assert self._client, "only a router with an LLM has questions"
+        left = self._deadline if wait_for_slot else self._deadline - (perf_counter() - self._started)
+        pending = self._client.submit(question, deadline=left, wait_for_slot=wait_for_slot)
+        submitted = perf_counter()
+        try:
+            yield pending
+        finally:
+            # If the waiter was interrupted, this frees its slot.
+            pending.cancel()
+        if question.sure:
+            self._started += perf_counter() - submitted  # Recording must not take time from the next question.
+        self._advance(pending.result())

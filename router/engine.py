@@ -148,10 +148,10 @@ class Engine:
 
     def provisional(self, text: object, arguments: Mapping[str, Any]) -> Route | None:
         """The local guess if `route` would ask the LLM, else None. No watcher sees it."""
-        if self.llm is None or not self.prepare("route", text, arguments, watched=False).start():
+        if self.llm is None or not self.prepare("route", text, arguments, watched=False).needs_llm():
             return None
         local: Call[Route] = self.prepare("route", text, {**arguments, "escalate": "never"}, watched=False)
-        local.start()
+        local.needs_llm()
         return local.result
 
     def each(self, calls: Iterable[NamedCall] | AsyncIterable[NamedCall]) -> AsyncGenerator[Any, None]:

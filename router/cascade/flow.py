@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 from router.cascade.gate import Gate, at_least
 from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable
-from router.cascade.question import Question, Reply, with_given, with_pasted
+from router.cascade.question import Question, with_given, with_pasted
 from router.cascade.rules import Cue
 from router.classifier.calibration import Classifier, LearnedWeights
 from router.classifier.storage import load_classifier
@@ -20,7 +20,10 @@ Escalate = Literal["auto", "always", "never"]
 
 D = TypeVar("D", bound=Proposable)
 T = TypeVar("T")
-Flow = Generator[Question, Reply, T]
+Step = Callable[[], Any]
+"""Local work that is too slow for an event loop."""
+Flow = Generator[Question | Step, Any, T]
+"""The driver sends back the `Reply` to a question, and the result of a step."""
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ def api_routes(engine: Engine, taxonomy: Taxonomy | None, *, needs_token: bool) 
 
         # Load the weights and build the validators now, so that the first client does not wait for them.
         for text, history in (("Write a list", None), ("yes, later", [("assistant", "Shall I write a list?")])):
-            prepare(name, {"text": text, "history": history, "escalate": "never"}, watched=False).start()
+            prepare(name, {"text": text, "history": history, "escalate": "never"}, watched=False).needs_llm()
 
     for name, (summary, decision) in _CALLS.items():
         if name != "choose" or taxonomy is not None:

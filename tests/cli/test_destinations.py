@@ -96,9 +96,7 @@ def test_an_input_is_refused_even_with_force(command):
 @pytest.mark.parametrize("out", [".env", "log.jsonl", "learned", "not-yet.db"])
 def test_a_file_that_the_settings_use_is_refused_even_with_force(command, out):
     shutil.copyfile(STORED / "learned-1.gz", "learned")
-    Path(".env").write_text(
-        "ROUTER_TRAFFIC_LOG=log.jsonl\nROUTER_LEARNED=learned\nROUTER_CACHE=sqlite:///not-yet.db\n"
-    )
+    Path(".env").write_text("ROUTER_TRAFFIC_LOG=log.jsonl\nROUTER_LEARNED=learned\nROUTER_CACHE=sqlite:///not-yet.db\n")
     before = folder()
     assert f"would overwrite {out}" in run(*COMMANDS[command], out, "--force").stderr
     assert folder() == before

@@ -111,7 +111,8 @@ class OutputCase:
         decision = self._decision(found, details, changes, final=self._settled(), in_scope=in_scope, revises=True)
         if self.amended and not self.amended.revises:
             sure = decision.confident and self.amended.confident
-            return decision.model_copy(update={"revises": False, "confident": sure, "reasoning": _AMENDED})
+            reasoning = _AMENDED if sure else f"{_AMENDED[:-1]}, but the offer or the change is in doubt."
+            return decision.model_copy(update={"revises": False, "confident": sure, "reasoning": reasoning})
         return decision
 
     def question(self) -> Question | None:
@@ -173,6 +174,11 @@ class OutputCase:
         if not self.offer:
             hits += [hit.evidence(message) for hit in self.analysis.hits]
             hits += [evidence(name, message, *message.locate(*each[1:])) for name, each in quantities.items() if each]
+        high = passes(found.confidence, others[0].confidence if others else 0, self.options.gate.output)
+        doubt = self._doubt(found, revises) if high and not final else None
+        reasoning = found.reasoning if in_scope else _OUT_OF_SCOPE
+        if doubt and not found.ambiguous and doubt not in reasoning.lower():
+            reasoning = f"{reasoning[:-1]}, but {doubt}."
         shape, mode = found.reading
         return Output(
             intent=found.intent,
@@ -189,23 +195,26 @@ class OutputCase:
             revises=revises,
             confidence=found.confidence,
             scores=found.scores,
-            confident=final or self._passes(found, others[0].confidence if others else 0, revises),
+            confident=final or (high and not doubt),
             ambiguous=found.ambiguous,
             source=found.source,
-            reasoning=found.reasoning if in_scope else _OUT_OF_SCOPE,
+            reasoning=reasoning,
             evidence=tuple(hits),
         )
 
-    def _passes(self, found: Prediction, runner_up: float, revises: bool) -> bool:
-        gate = self.options.gate
-        if not (found.trusted and passes(found.confidence, runner_up, gate.output)):
-            return False
-        # What a revision keeps has been through the gate before.
-        return revises or (
-            found.scores["intent"] >= gate.intent
-            and found.scores["complexity"] >= gate.complexity
-            and (found.reading.shape is not Shape.PROJECT or self._has_evidence_of_a_project())
-        )
+    def _doubt(self, found: Prediction, revises: bool) -> str | None:
+        """What keeps an answer from the gate, however high its confidence."""
+        if revises:
+            # What a revision keeps has been through the gate before.
+            return None if found.trusted else "it may be a new request or want another shape"
+        if not found.trusted:
+            return "nothing points to a shape" if self.odds.legible() else "the local tiers read English only"
+        for label in ("intent", "complexity"):
+            if found.scores[label] < getattr(self.options.gate, label):
+                return f"the {label} is in doubt"
+        if found.reading.shape is Shape.PROJECT and not self._has_evidence_of_a_project():
+            return "no rule finds a sign of a project"
+        return None
 
     def _has_evidence_of_a_project(self) -> bool:
         hits = self.analysis.hits

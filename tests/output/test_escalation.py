@@ -1,6 +1,8 @@
 """When an output goes to the LLM, what is asked, and what the answer becomes."""
 
-from router import Router
+import pytest
+
+from router import Gate, Router
 from router.testing import FakeLLM
 
 VAGUE = "zxqv wkpj"
@@ -73,3 +75,17 @@ def test_a_failed_call_leaves_the_local_guess_flagged():
     output, _ = asked(VAGUE, FakeLLM(fail="timeout"))
     assert output.degraded.cause == "timeout"
     assert output.model_copy(update={"degraded": None}) == Router().classify_sync(VAGUE)
+
+
+@pytest.mark.parametrize(
+    ("gate", "text", "reason"),
+    [
+        (Gate(intent=1), "Write 10 blogs on AI safety", "the intent is in doubt"),
+        (Gate(complexity=1), "Make a monthly budget", "the complexity is in doubt"),
+        (Gate(output=0, intent=0, complexity=0), "get the allotment ready", "no rule finds a sign of a project"),
+    ],
+)
+def test_an_output_that_is_unsure_past_the_gate_says_why(gate, text, reason):
+    output = Router(gate=gate).classify_sync(text)
+    assert (output.confidence >= gate.output, output.confident) == (True, False)
+    assert output.reasoning.endswith(f", but {reason}.")

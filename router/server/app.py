@@ -62,7 +62,7 @@ def create_app(
     token, names = _token(token), allowed_hosts(hosts)
     served = Router.from_env() if router is None else router
     routes = api_routes(engine_of(served), _loaded(taxonomy), needs_token=token is not None)
-    page = playground.page(served, needs_token=token is not None)
+    page = playground.page(engine_of(served), needs_token=token is not None)
     metrics = metrics_of(engine_of(served).tally)
 
     @asynccontextmanager

@@ -1,33 +1,26 @@
-"""The playground in a real Chromium: the one in the CHROMIUM variable, or else on the PATH."""
+"""The playground in a real Chromium."""
 
-import os
-import shutil
+import json
 import threading
 
 import pytest
 from fastapi import FastAPI
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from router import Gate, Router, Rule
 from router.server import create_app
 from router.testing import FakeLLM
+from tests.support.browser import PHONE, chromium
 from tests.support.provider import answer, eventually, hang, when
-from tests.support.serving import serving
+from tests.support.serving import events, serving
 
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
-
-expect.set_options(timeout=20_000)
+TWO_READINGS = "Write 10 blogs for my site"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
-    if program is None:
-        reason = "Chromium is not on the PATH, and CHROMIUM does not name it"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
-    with sync_playwright() as playwright:
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=program, args=[offline, "--no-proxy-server"])
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture
@@ -51,9 +44,25 @@ def visit(browser):
     assert not problems
 
 
-def write(page, text):
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def write(page, text, assistant=""):
+    page.get_by_label("Assistant says first").fill(assistant)
     page.get_by_label("Prompt").fill(text)
     expect(page.locator("#marked")).to_have_text(text)
+    expect(page.locator("#result")).to_have_attribute("aria-busy", "false")
+
+
+def anew(page, text, assistant=""):
+    press(page, "Start anew")
+    write(page, text, assistant)
+    return page
+
+
+def bubble(page, text):
+    return page.locator("#thread button", has=page.get_by_text(text, exact=True))
 
 
 def step(page, half, name):
@@ -62,6 +71,45 @@ def step(page, half, name):
 
 def cards(page):
     return page.locator(".proposal.output .card")
+
+
+def test_it_opens_on_an_offer_accepted_stopped_and_refused_and_a_revision_and_spends_nothing(visit, serve):
+    llm = FakeLLM()
+    page = visit(serve(Router(llm)))
+    expect(page.locator("#thread button")).to_contain_text(["Accepts", "Stops", "Refuses", "5 days", "Revises"])
+    expect(page.locator("#thread button").last).to_contain_text("Itinerary, 3 days")
+    expect(cards(page).first).to_be_visible()
+    bubble(page, "wait, stop").click()
+    expect(page.locator("#turn .facts")).to_contain_text("stop: halt the work")
+    page.get_by_label("Prompt").click()
+    expect(page.locator("#marked")).to_have_text(TWO_READINGS)
+    assert llm.questions == []
+
+
+def test_a_follow_up_revises_the_reading_that_the_person_chose(visit, client):
+    page = anew(visit(client), TWO_READINGS)
+    cards(page).nth(1).click()
+    expect(page.locator("#output h3")).to_have_text("Action plan")
+    press(page, "Send")
+    expect(page.get_by_label("Prompt")).to_have_value("")
+    write(page, "make it 20")
+    press(page, "Send")
+    expect(bubble(page, "make it 20")).to_contain_text("Revises: Action plan")
+    bubble(page, TWO_READINGS).click()
+    expect(cards(page).first).to_be_disabled()
+
+
+def test_the_last_message_can_be_taken_back_with_its_pins(visit, client):
+    page = anew(visit(client), "go ahead", "Shall I add the tests?")
+    page.get_by_label("Intent").select_option("travel")
+    press(page, "Send")
+    expect(bubble(page, "go ahead")).to_contain_text("Accepts")
+    expect(page.get_by_label("Intent")).to_have_value("")
+    press(page, "Edit last")
+    expect(page.get_by_label("Intent")).to_have_value("travel")
+    write(page, "go ahead")
+    expect(page.locator("#turn h3")).to_have_text("Greeting")
+    expect(page.locator("#thread li")).to_have_count(0)
 
 
 def test_it_opens_on_two_readings_and_a_click_confirms_one(visit, client):
@@ -78,7 +126,7 @@ def test_it_opens_on_two_readings_and_a_click_confirms_one(visit, client):
 
 def test_the_meter_shows_the_confidence_against_this_routers_gate(visit, serve):
     router = Router(gate=Gate(output=0.75))
-    confidence = router.classify_sync("Write 10 blogs for my site").confidence
+    confidence = router.classify_sync(TWO_READINGS).confidence
     page = visit(serve(router))
     expect(page.locator("#output .meter")).to_contain_text("Gate 75%")
     track, fill, tick = (page.locator(f"#output .{part}").bounding_box() for part in ("track", "fill", "tick"))
@@ -88,72 +136,176 @@ def test_the_meter_shows_the_confidence_against_this_routers_gate(visit, serve):
 
 def test_an_action_is_held_to_its_own_gate(visit, serve):
     page = visit(serve(Router(gate=Gate(turn=0.25, action=1))))
-    write(page, "add a login button")
+    anew(page, "add a login button")
     expect(page.locator("#turn .meter")).to_contain_text("Action gate 100%")
     expect(step(page, "turn", "Gate")).to_contain_text("below the gate")
     write(page, "what is a closure?")
     expect(page.locator("#turn .meter")).to_contain_text("Gate 25%")
 
 
-def test_a_turn_that_is_unsure_past_the_gate_says_why(visit, serve):
-    router, text = Router(gate=Gate(turn=0)), "thanks a lot, Zbigniew from accounts"
-    turn = router.triage_sync(text)
-    assert not turn.confident
-    page = visit(serve(router))
-    write(page, text)
-    expect(step(page, "turn", "Gate")).to_contain_text(f"Past the gate, yet unsure. {turn.reasoning}")
+@pytest.mark.parametrize(
+    ("half", "gate", "text", "reason"),
+    [
+        ("turn", Gate(turn=0), "thanks a lot, Zbigniew from accounts", "there may be more to it"),
+        ("output", Gate(intent=1), "Write 10 blogs on AI safety", "the intent is in doubt"),
+    ],
+)
+def test_a_decision_that_is_unsure_past_the_gate_says_why(visit, serve, half, gate, text, reason):
+    page = anew(visit(serve(Router(gate=gate))), text)
+    expect(step(page, half, "Gate")).to_contain_text("Past the gate, yet unsure")
+    expect(step(page, half, "Gate")).to_contain_text(reason)
 
 
 def test_the_stance_and_the_scope_show(visit, client):
     page = visit(client)
-    page.get_by_role("button", name="sure, tomorrow").click()
+    press(page, "sure, tomorrow")
     expect(page.locator("#turn .facts")).to_contain_text("defer: puts the work off")
-    page.get_by_label("Previous assistant message").fill("")
     write(page, "why is this function slow?")
-    expect(page.locator("#output .facts")).to_contain_text("no shape could hold it")
+    expect(page.locator("#output .badge")).to_have_text("Out of scope")
     expect(page.locator("#turn .facts")).not_to_contain_text("stance")
 
 
-def test_typing_stays_local_and_submitting_asks_the_llm(visit, serve):
-    llm = FakeLLM(kind="action", shape="budget", content_mode=True)
-    page = visit(serve(Router(llm)))
-    write(page, "Write 12 blogs for my site")
+def test_its_terms_are_explained_where_they_appear(visit, client):
+    output = visit(client).locator("#output")
+    for words in ("The gate is", "The matrix lists", "true: entries are the things", "PASS: give entries no times"):
+        expect(output.get_by_text(words)).to_be_visible()
+
+
+def test_typing_stays_local_and_sending_asks_the_llm(visit, serve):
+    llm = FakeLLM(kind="action", shape="budget", content_mode=False)
+    page = anew(visit(serve(Router(llm))), "Write 12 blogs for my site")
     assert llm.questions == []
-    page.get_by_role("button", name="Route it").click()
+    press(page, "Send")
     expect(page.locator("#output h3")).to_have_text("Budget")
-    expect(step(page, "output", "LLM")).to_contain_text("Decided: budget")
-    expect(step(page, "output", "Matrix")).to_contain_text("content_mode from true to false")
+    expect(step(page, "output", "LLM")).to_contain_text("Decided: Budget")
+
+
+def test_a_repaired_shape_is_not_given_as_the_llms(visit, serve):
+    page = anew(visit(serve(Router(FakeLLM(intent="build", shape="itinerary", content_mode=True)))), TWO_READINGS)
+    press(page, "Send")
+    expect(step(page, "output", "LLM")).to_contain_text("Answered: Itinerary")
+    expect(step(page, "output", "Matrix")).to_contain_text("shape from itinerary to checklist")
+    expect(page.locator("#output .answer")).to_contain_text("The matrix changed")
+
+
+def test_the_encoder_is_in_the_path_only_when_it_is_on(visit, client):
+    page = anew(visit(client), "hello")
+    expect(page.locator("#turn .path b")).to_have_text(["Rules", "Classifier", "Gate", "LLM", "Person"])
+
+    def with_an_encoder(call):
+        reply = call.fetch()
+        if not call.request.post_data:
+            return call.fulfill(response=reply, body=reply.text().replace('"hasEncoder": false', '"hasEncoder": true'))
+        route = events(reply.text())[0][1]
+        if call.request.post_data_json["text"] == "hello there":
+            mark = {"rule": "encoder", "text": "", "start": 0, "end": 0}
+            route["turn"] |= {"source": "classifier", "evidence": [mark]}
+        return call.fulfill(body=f"event: decision\ndata: {json.dumps(route)}\n\n")
+
+    for path in ("/", "/v1/events"):
+        page.route(str(client.base_url.join(path)), with_an_encoder)
+    page.reload()
+    anew(page, "hello")
+    expect(step(page, "turn", "Encoder")).to_contain_text("Not needed")
+    write(page, "hello there")
+    tiers = ["Rules", "Classifier", "Gate", "Encoder", "Gate", "LLM", "Person"]
+    expect(page.locator("#turn .path b")).to_have_text(tiers)
+    expect(step(page, "turn", "Encoder")).to_contain_text("Decided: Greeting")
+    expect(step(page, "turn", "Rules")).to_contain_text("No hits")
 
 
 def test_the_guess_shows_until_the_llm_answers(visit, serve, provider):
     released = threading.Event()
-    provider.will(when(released, answer(kind="action", shape="budget")))
+    provider.will(when(released, answer(kind="action", shape="budget", in_scope=True)))
     page = visit(serve(Router(provider.llm())))
-    page.get_by_role("button", name="Route it").click()
+    press(anew(page, TWO_READINGS), "Send")
     expect(step(page, "output", "LLM")).to_contain_text("Asking")
     expect(page.locator("#output h3")).to_have_text("List of items")
     released.set()
     expect(page.locator("#output h3")).to_have_text("Budget")
 
 
-def test_a_failed_llm_is_shown(visit, serve):
-    page = visit(serve(Router(FakeLLM(fail="timeout"))))
-    page.get_by_role("button", name="Route it").click()
+def test_a_failed_llm_raises_an_alert_in_sight(visit, serve):
+    page = visit(serve(Router(FakeLLM(fail="timeout"))), viewport=PHONE)
+    press(page, "Send")
+    expect(page.get_by_role("alert")).to_contain_text("timeout")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
     expect(step(page, "output", "LLM")).to_contain_text("timeout")
 
 
-def test_typing_on_cancels_the_llm_call(visit, serve, provider):
+def test_taking_a_message_back_cancels_its_llm_call(visit, serve, provider):
     provider.will(hang())
     page = visit(serve(Router(provider.llm())))
-    page.get_by_role("button", name="Route it").click()
+    press(page, "Send")
+    expect(step(page, "output", "LLM")).to_contain_text("Asking")
     eventually(lambda: provider.active == 1)
-    write(page, "hello")
+    press(page, "Edit last")
     eventually(lambda: provider.active == 0)
 
 
-def test_a_late_reply_about_an_older_text_is_dropped(visit, client):
+def test_a_stalled_server_shows_as_waiting_and_a_dropped_one_keeps_the_result(visit, client):
+    page, held = anew(visit(client), TWO_READINGS), []
+    page.route("**/v1/events", lambda call: held.append(call), times=1)
+    page.get_by_label("Prompt").fill("hello")
+    expect(page.get_by_text("Waiting for the server")).to_be_visible()
+    expect(page.locator("#result")).to_have_css("opacity", "0.5")
+    eventually(lambda: page.wait_for_timeout(10) or held)
+    held[0].abort()
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.get_by_text("Waiting for the server")).to_be_hidden()
+    expect(page.locator("#output h3")).to_be_visible()
+    expect(page.locator("#evidence-title")).to_contain_text("an earlier text")
+    press(page, "Try again")
+    expect(page.locator("#turn h3")).to_have_text("Greeting")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_a_failed_confirmation_keeps_the_result_and_can_be_made_again(visit, client):
     page = visit(client)
-    expect(cards(page).first).to_be_visible()
+    page.route("**/v1/confirm", lambda call: call.abort(), times=1)
+    cards(page).nth(1).click()
+    expect(page.get_by_role("alert")).to_contain_text("not confirmed")
+    expect(page.locator("#output h3")).to_have_text("List of items")
+    cards(page).nth(1).click()
+    expect(page.locator("#output .badge")).to_have_text("Confirmed")
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_the_host_can_go_on_only_when_both_questions_are_answered(visit, serve):
+    page = visit(serve(Router(ask="always")))
+    cards(page).first.click()
+    expect(page.locator(".proposal.output")).to_contain_text("still open")
+    expect(page.get_by_text("The host can go on")).to_have_count(0)
+    page.locator(".proposal.turn .card").first.click()
+    expect(page.get_by_text("The host can go on")).to_have_count(2)
+
+
+def test_a_changed_selector_says_which_choice_it_dropped(visit, client):
+    page = visit(client)
+    cards(page).nth(1).click()
+    expect(page.locator("#output .badge")).to_have_text("Confirmed")
+    choice = cards(page).nth(1).locator("strong").inner_text()
+    page.get_by_label("Complexity").select_option("massive")
+    expect(page.locator("#dropped")).to_contain_text(f"“{choice}” was dropped")
+    expect(page.locator("#output .badge")).to_have_text("Ambiguous")
+
+
+def test_back_returns_to_the_same_thread_form_and_result(visit, client):
+    page = anew(visit(client), "Write 10 blogs on AI safety")
+    press(page, "Send")
+    page.get_by_label("Complexity").select_option("massive")
+    write(page, "make it 20")
+    page.get_by_role("link", name="OpenAPI schema").click()
+    page.wait_for_url("**/openapi.json")
+    page.go_back()
+    expect(page.get_by_label("Prompt")).to_have_value("make it 20")
+    expect(page.get_by_label("Complexity")).to_have_value("massive")
+    expect(page.locator("#marked")).to_have_text("make it 20")
+    expect(page.locator("#thread button")).to_contain_text(["10 items"])
+
+
+def test_a_late_reply_about_an_older_text_is_dropped(visit, client):
+    page = anew(visit(client), TWO_READINGS)
     # The next reply arrives whole, too early for an abort to stop it, and is handed to the page late.
     page.evaluate("""() => {
         const real = window.fetch;
@@ -171,21 +323,34 @@ def test_a_late_reply_about_an_older_text_is_dropped(visit, client):
     assert page.locator("#turn h3").inner_text() == "Greeting"
 
 
-def test_the_selectors_pin_and_the_previous_message_counts(visit, client):
+def test_the_selectors_pin_and_a_pin_that_overrides_the_matrix_says_so(visit, client):
     page = visit(client)
-    page.get_by_label("Output as").select_option(label="Calendar")
+    page.get_by_label("Output as").select_option(label="Itinerary")
     page.get_by_label("Intent").select_option("travel")
     page.get_by_label("Complexity").select_option("massive")
-    for fact in ("calendar", "travel", "massive"):
+    for fact in ("itinerary", "travel", "massive"):
         expect(page.locator("#output .facts")).to_contain_text(fact)
-    write(page, "go ahead")
-    expect(page.locator("#turn h3")).to_have_text("Greeting")
-    page.get_by_label("Previous assistant message").fill("Shall I add the tests?")
-    expect(page.locator("#turn h3")).to_have_text("Action")
+    expect(step(page, "output", "Matrix")).to_contain_text("Valid for travel")
+    page.get_by_label("Intent").select_option("build")
+    expect(step(page, "output", "Matrix")).to_contain_text("Overridden by a pin")
+
+
+def test_labels_come_from_the_catalog_and_stay_text(visit, client):
+    catalog = client.get("/v1/catalog").json()
+    for entry in (*catalog["shapes"], *catalog["intents"], *catalog["presets"]):
+        entry["label"] = f"<i>{entry['value']}</i>"
+    page = visit(client)
+    page.route("**/v1/catalog", lambda call: call.fulfill(json=catalog))
+    page.reload()
+    page.get_by_label("Intent").select_option(label="<i>travel</i>")
+    page.get_by_label("Output as").select_option(label="<i>budget</i>")
+    expect(page.locator("#output h3")).to_have_text("<i>budget</i>")
+    assert page.locator("i").count() == 0
 
 
 def test_every_example_gets_a_decision(visit, client):
     page = visit(client)
+    expect(cards(page).first).to_be_visible()
     examples = page.locator("#examples button").all()
     assert len(examples) >= 5
     for example in examples:
@@ -202,15 +367,17 @@ def test_evidence_is_marked_by_code_point(visit, serve):
 
 def test_a_lone_surrogate_in_the_box_is_still_decided(visit, client):
     page = visit(client)
-    page.get_by_label("Prompt").evaluate("box => { box.value = 'hello \\ud83c'; box.form.requestSubmit(); }")
+    page.get_by_label("Prompt").fill("hello ")
+    page.evaluate("document.execCommand('insertText', false, '\\ud83c')")
     expect(page.locator("#marked")).to_have_text("hello \ufffd")
 
 
 def test_markup_stays_text(visit, serve):
     markup = "<img src=x onerror=document.title=1><b id=bold>bold</b></textarea></script>"
     page = visit(serve(Router(ask="always", rules=[Rule("<i>tag</i>", "<img.*?>", kind="action")])))
-    page.get_by_label("Previous assistant message").fill(markup)
-    write(page, f"Write 10 blogs about {markup} for my site")
+    anew(page, f"Write 10 blogs about {markup} for my site", markup)
+    press(page, "Send")
+    expect(page.locator("#thread p")).to_contain_text(markup)
     cards(page).nth(1).click()
     expect(page.locator("#output .badge")).to_have_text("Confirmed")
     expect(page.locator("#hits")).to_contain_text("<i>tag</i>")
@@ -235,11 +402,13 @@ def test_it_works_by_keyboard_alone(visit, serve):
                 return
         pytest.fail("Tab never reaches it")
 
+    expect(cards(page).first).to_be_visible()
     tab_to(page.get_by_label("Prompt"))
     page.keyboard.press("Control+A")
     page.keyboard.type("Write 5 blogs for my site")
     page.keyboard.press("Control+Enter")
     expect(step(page, "output", "LLM")).to_contain_text("Decided")
+    expect(page.locator("#result")).to_have_attribute("aria-busy", "false")
     tab_to(cards(page).nth(1))
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_contain_text("Action plan, by user")
@@ -257,16 +426,31 @@ def test_it_fits_a_phone_in_light_and_dark(visit, client):
     assert backgrounds[0] > 200 > 50 > backgrounds[1]
 
 
-def test_it_takes_a_token_under_a_prefix(visit):
+def test_on_a_phone_the_selectors_fit_their_labels_and_sending_scrolls_to_the_decision(visit, client):
+    page = visit(client, viewport=PHONE)
+    expect(cards(page).first).to_be_visible()
+    for selector in page.locator("select").all():
+        given = selector.bounding_box()["width"]
+        assert given >= selector.evaluate("box => { box.style.width = 'max-content'; return box.offsetWidth - 1; }")
+    expect(page.locator("#marked")).not_to_be_in_viewport()
+    press(page, "Send")
+    expect(cards(page).first).to_be_in_viewport(ratio=1)
+
+
+def test_a_token_is_tried_once_when_it_is_submitted_and_works_under_a_prefix(visit):
     host = FastAPI()
     host.mount("/tools/router", create_app(Router(), token="s3cret"))
     with serving(host) as client:
-        page = visit(client, "/tools/router")
+        page, tried = visit(client, "/tools/router", viewport=PHONE), []
         expect(page.locator("#empty")).to_contain_text("token")
-        page.get_by_label("Token").fill("wrong")
+        page.on("request", lambda request: tried.append(request.headers.get("authorization")))
+        page.get_by_label("Token").press_sequentially("wrong", delay=100)
+        page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("did not accept")
+        expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+        assert tried == ["Bearer wrong"]
         page.get_by_label("Token").fill("s3cret")
+        press(page, "Use it")
         cards(page).nth(1).click()
         expect(page.locator("#output .badge")).to_have_text("Confirmed")
-    page.get_by_label("Prompt").fill("hello")
-    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+        expect(page.get_by_role("alert")).to_be_empty()

@@ -1,4 +1,4 @@
-"""The playground: one page, with its style, its script and the router's labels put in line."""
+"""The playground: one page, with its style and its script put in line. It gets its labels from /v1/catalog."""
 
 import json
 from base64 import b64encode
@@ -8,10 +8,12 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
-from router.api import Router
-from router.cascade.gate import NEAR_TIE
-from router.output.catalog import Complexity, Intent, Shape
-from router.output.pins import PRESETS
+from router.cascade.gate import NEAR_TIE, Gate, at_least
+from router.classifier.storage import load_learned
+from router.engine import Engine
+
+# Joined in this order into one module, so they share a scope and the page needs no other request or route for them.
+_SCRIPTS = ("dom", "client", "examples", "conversation", "evidence", "path", "decision", "draw", "main")
 
 
 class Page(NamedTuple):
@@ -19,20 +21,17 @@ class Page(NamedTuple):
     headers: dict[str, str]
 
 
-def page(router: Router, *, needs_token: bool) -> Page:
-    """The page is public, so it holds nothing of the router's setup but its gate and whether it has an LLM."""
+def page(engine: Engine, *, needs_token: bool) -> Page:
+    """The page is public, so it holds nothing of the router's setup but its gates and which tiers it has."""
     facts = {
         "needsToken": needs_token,
-        "hasLlm": router.llm is not None,
-        "gate": asdict(router.gate),
+        "hasLlm": engine.llm is not None,
+        "hasEncoder": bool(getattr(engine.options, "encoder", None)),
+        "gate": asdict(engine.gate),
+        "lastGate": asdict(_last_gate(engine)),
         "nearTie": NEAR_TIE,
-        "output_as": {preset.value: {"label": preset.label} for preset in PRESETS},
-        **{
-            name: {each.value: {"label": each.label, "description": each.description} for each in labels}
-            for name, labels in (("intent", list(Intent)), ("complexity", list(Complexity)), ("shape", list(Shape)))
-        },
     }
-    style, script = _read("style.css"), _read("script.js")
+    style, script = _read("style.css"), "\n".join(_read(f"script/{name}.js") for name in _SCRIPTS)
     html = Template(_read("page.html")).substitute(
         style=style, script=script, facts=json.dumps(facts).replace("<", "\\u003c")
     )
@@ -57,8 +56,16 @@ def page(router: Router, *, needs_token: bool) -> Page:
     return Page(html, headers)
 
 
+def _last_gate(engine: Engine) -> Gate:
+    """The gate that an unsure decision failed. Learnt weights may raise it."""
+    gate, learned = engine.gate, engine.options.learned
+    for name, weights in ({} if learned is None else load_learned(learned)).items():
+        gate = at_least(gate, name, weights.threshold)
+    return gate
+
+
 def _read(name: str) -> str:
-    return Path(__file__).with_name(name).read_text("utf-8")
+    return (Path(__file__).parent / name).read_text("utf-8")
 
 
 def _hashed(source: str) -> str:

@@ -8,9 +8,9 @@ from router.cascade.proposal import Proposal
 from router.cascade.rules import Rule
 from router.errors import ConfigError, FixtureMiss, InputError, RouterError
 from router.llm.config import LLM
-from router.output.catalog import Complexity, Intent, Shape
+from router.output.catalog import PRESETS, Catalog
 from router.output.decision import Output
-from router.output.pins import PRESETS
+from router.output.labels import Complexity, Intent, Shape
 from router.route import Route
 from router.taxonomy.decision import Choice
 from router.turn.decision import Turn
@@ -35,6 +35,7 @@ __all__ = [
     "LLM",
     "PRESETS",
     "ActionType",
+    "Catalog",
     "Choice",
     "Complexity",
     "ConfigError",

@@ -30,6 +30,7 @@ from router.engine import Engine
 from router.errors import ConfigError, InputError
 from router.llm.config import LLM
 from router.options import Options
+from router.output.catalog import Catalog
 from router.output.decision import Output
 from router.route import Route
 from router.taxonomy.decision import Choice
@@ -71,6 +72,7 @@ class Router:
     Attributes:
         llm: The `LLM` that it asks, or None.
         gate: Its thresholds.
+        catalog: The `Catalog` of its outputs.
     """
 
     @_takes(Options)
@@ -83,6 +85,7 @@ class Router:
             raise ConfigError(explain(error)) from None
         self.llm: LLM | None = self._engine.llm
         self.gate: Gate = self._engine.gate
+        self.catalog: Catalog = self._engine.catalog
 
     @classmethod
     def from_env(cls, **options: Any) -> Self:
@@ -124,7 +127,7 @@ class Router:
         Args:
             text: The prompt: a string, or content parts in OpenAI or Anthropic form.
             intent, shape, content_mode, complexity: Pins, which are never inferred or changed.
-            output_as: The value of one of `PRESETS`, or a shape.
+            output_as: The value of one of the catalog's `presets`, or a shape.
             shapes: The shapes that your engine can render.
             previous: The output that the text may revise, or its JSON. Without it, `history` is read for one.
             history, escalate, ask, deadline, tag: As for `triage`.

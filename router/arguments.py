@@ -15,9 +15,9 @@ from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no
 from router.cascade.flow import Ask, Escalate
 from router.cascade.label_set import shown
 from router.errors import InputError
-from router.output.catalog import Complexity, Intent, Shape
+from router.output.catalog import CATALOG
 from router.output.decision import Output
-from router.output.pins import SELECTOR
+from router.output.labels import Complexity, Intent, Shape
 from router.text.history import HISTORY_SCHEMA, History
 from router.validation import Text, explain, must_be
 
@@ -60,7 +60,7 @@ class ClassifyArguments(CallArguments, total=False):
     shape: Annotated[str | None, _label("Pin the shape.", Shape)]
     content_mode: Annotated[bool | None, _checked_later("Pin true for the items, false for the steps.", type="boolean")]
     complexity: Annotated[str | None, _label("Pin the complexity.", Complexity)]
-    output_as: Annotated[str | None, _label('The value of an "Output as" selector.', SELECTOR)]
+    output_as: Annotated[str | None, _label('The value of an "Output as" selector.', CATALOG.selector)]
     shapes: Annotated[
         Iterable[str] | None,
         _checked_later(

@@ -23,8 +23,9 @@ from router.errors import ConfigError, InputError
 from router.llm.config import LLM, EveryCallLLM
 from router.options import Options
 from router.output.case import OutputCase, standing_output
+from router.output.catalog import CATALOG, Catalog
 from router.output.decision import Output
-from router.output.label_set import OUTPUT
+from router.output.label_set import OUTPUT, label_set_for
 from router.output.pins import PIN_ARGUMENTS, Pins, parse_pins
 from router.output.revision import read_previous, summary
 from router.route import Route
@@ -50,7 +51,6 @@ NamedCall = tuple[str, Mapping[str, Any]]
 
 # A batch holds this many rows for each LLM slot, since most rows need none.
 _ROWS_A_SLOT = 16
-_NO_PINS = Pins()
 
 
 @dataclass(slots=True)
@@ -69,21 +69,26 @@ class Engine:
     """Runs the calls of one set of options. Any number of threads, loops and forked workers may share it."""
 
     def __init__(self, options: Options) -> None:
-        self.options = options
+        given = CATALOG if options.catalog is None else options.catalog
+        self.catalog = given if isinstance(given, Catalog) else Catalog(given)
+        # A copy of the router gets the catalog as it was read, wherever its file is by then.
+        self.options = options if options.catalog is None else replace(options, catalog=self.catalog)
+        self.label_sets = label_sets_for(self.catalog)
+        self._no_pins = Pins(catalog=self.catalog)
         self.llm = LLM(options.llm) if isinstance(options.llm, str) else options.llm
         self._has_fixtures = self.llm is not None and self.llm.fixtures is not None
         self.gate = options.gate or Gate()
         self._prefixes = [prefix.strip() for prefix in options.prefixes if prefix.strip()]
         self._given_options = {"prefixes": self._prefixes, "send_pasted": options.send_pasted}
         self._instructions = (options.instructions or "").strip()
-        rules = [_compile(rule) for rule in options.rules]
+        rules = [_compile(rule, self.catalog) for rule in options.rules]
         self._case_options = {
             each: CaseOptions(self.gate, _rules_for(each, rules), self._instructions, options.when_unsure)
             for each in LABEL_SETS.values()
         }
         weights = {} if options.learned is None else load_learned(options.learned)
         self._learned_options = {
-            each: shipped.with_learned(each, weights[each.name])
+            each: shipped.with_learned(each, weights[each.name], self.catalog.own_classes if each is OUTPUT else {})
             for each, shipped in self._case_options.items()
             if each.name in weights
         }
@@ -133,8 +138,8 @@ class Engine:
         elif name == "triage":
             flow = self._turn(request)
         else:
-            pins = _NO_PINS if PIN_ARGUMENTS.isdisjoint(given) else parse_pins(given)
-            previous = None if given.get("previous") is None else read_previous(given["previous"])
+            pins = self._no_pins if PIN_ARGUMENTS.isdisjoint(given) else parse_pins(given, self.catalog)
+            previous = None if given.get("previous") is None else read_previous(given["previous"], self.catalog)
             flow = (self._route if name == "route" else self._output)(request, pins, previous)
         return Call(name, flow, self._client, given.get("deadline") or (self.llm.deadline if self.llm else 0), started)
 
@@ -180,9 +185,11 @@ class Engine:
         return self._built_in(request, TURN, TurnCase, has_page)
 
     def _output(self, request: _Request, pins: Pins, previous: Output | None) -> Flow[Output]:
-        if previous and self._has_fixtures:
-            request.policy = request.policy._replace(given={**request.policy.given, "previous": summary(previous)})
-        elif not previous and request.exchange.user:
+        if self._has_fixtures:
+            own = None if self.catalog.is_default else self.catalog.definition
+            given = {**request.policy.given, "previous": previous and summary(previous), "catalog": own}
+            request.policy = request.policy._replace(given=given)
+        if not previous and request.exchange.user:
             previous = standing_output(self._case_options[OUTPUT], request.exchange, pins)
         return self._built_in(request, OUTPUT, OutputCase, pins, previous)
 
@@ -227,14 +234,20 @@ def _taxonomy_apart(arguments: Mapping[str, Any]) -> tuple["Taxonomy", dict[str,
     return taxonomy, rest
 
 
-def _compile(rule: Rule) -> Cue:
-    """Check a caller's rule against the built-in labels."""
-    owners = {label: label_set for label_set in LABEL_SETS.values() for label in label_set.labels}
+def label_sets_for(catalog: Catalog) -> dict[str, LabelSet]:
+    """The label sets by name, with the values that this catalog gives their labels."""
+    return LABEL_SETS | {OUTPUT.name: label_set_for(catalog)}
+
+
+def _compile(rule: Rule, catalog: Catalog) -> Cue:
+    """Check a caller's rule against the labels of turns and of the catalog."""
+    owners = {label: label_set for label_set in label_sets_for(catalog).values() for label in label_set.labels}
     named = [label for label, value in rule.labels.items() if value is not None]
     if not named or not owners.keys() >= set(named):
         raise ConfigError(f"rule {rule.name!r} sets {', '.join(named) or 'no label'}; it can set {', '.join(owners)}")
     cue = compile_rule(rule, lambda label, value: owners[label].parse(label, value))
-    reason = Pins(shape=cue.labels.get("shape"), content_mode=cue.labels.get("content_mode")).contradiction()
+    shape, mode = cue.labels.get("shape"), cue.labels.get("content_mode")
+    reason = Pins(shape=shape, content_mode=mode, catalog=catalog).contradiction()
     if len(kinds := implied_kinds(cue.labels)) > 1:
         reason = "only an action has an action_type, and only a question is reposted"
     elif any(cue.labels.get("stance") not in STANCES[kind] for kind in kinds):

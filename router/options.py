@@ -1,6 +1,6 @@
 """A router's options: the one model behind `Router(...)`, the `ROUTER_*` variables and a pickled router."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import field
 from os import PathLike
 from typing import Annotated, Any, Literal, Self
@@ -13,6 +13,7 @@ from router.cascade.flow import Ask
 from router.cascade.gate import Gate
 from router.cascade.rules import Rule
 from router.llm.config import LLM, check_cache_url
+from router.output.catalog import Catalog
 from router.validation import Text, must_be
 from router.watch.observers import Callback
 
@@ -41,6 +42,7 @@ class Options:
 
     Args:
         llm: The model to ask when the local tiers are unsure: `"PROVIDER/MODEL"` or an `LLM`. By default, none.
+        catalog: Your engine's own shapes, intents and matrix: a `Catalog`, a dict or the path of a YAML file.
         gate: How sure a local answer must be to stand without the LLM.
         ask: Which decisions need the person's confirmation: the unsure ones, also all that start work, or none.
         when_unsure: The `handling` of a turn that stays unsure.
@@ -58,6 +60,11 @@ class Options:
     llm: Annotated[LLM | str | None, _instance(LLM, str), must_be('"PROVIDER/MODEL" or an LLM')] = field(
         default=None, kw_only=False
     )
+    catalog: Annotated[
+        Catalog | Mapping[str, Any] | FilePath | None,
+        _instance(Catalog, Mapping, str, PathLike),
+        must_be("a Catalog, a dict or the path of a YAML file"),
+    ] = None
     gate: Annotated[Gate | None, _instance(Gate), must_be("a Gate")] = None
     ask: Ask = "unsure"
     when_unsure: Literal["answer", "work"] = "answer"

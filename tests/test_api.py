@@ -18,7 +18,7 @@ def test_the_public_surface_is_this_and_no_more():
     assert set(package.__all__) == {
         *("Router", "LLM", "Gate", "Rule", "Taxonomy", "PRESETS"),
         *("Kind", "ActionType", "Stance", "Intent", "Shape", "Complexity"),
-        *("Turn", "Output", "Route", "Choice", "Proposal"),
+        *("Turn", "Output", "Route", "Catalog", "Choice", "Proposal"),
         *("RouterError", "InputError", "ConfigError", "FixtureMiss"),
     }
 

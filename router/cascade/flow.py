@@ -41,10 +41,12 @@ class CaseOptions:
     def classifier_for(self, label_set: LabelSet) -> Classifier:
         return self.classifier or load_classifier(label_set.folder)
 
-    def with_learned(self, label_set: LabelSet, weights: LearnedWeights) -> "CaseOptions":
+    def with_learned(
+        self, label_set: LabelSet, weights: LearnedWeights, own_classes: Mapping[str, Sequence[str]]
+    ) -> "CaseOptions":
         """These options under learnt weights, with a gate no lower than those need."""
         gate = at_least(self.gate, label_set.name, weights.threshold)
-        return replace(self, gate=gate, classifier=weights.over(self.classifier_for(label_set)))
+        return replace(self, gate=gate, classifier=weights.over(self.classifier_for(label_set), own_classes))
 
 
 class Case(Protocol[D]):

@@ -1,6 +1,7 @@
 """The description of one kind of decision, shared by rules, training, evaluation and the traffic log."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -46,6 +47,12 @@ class LabelSet:
                 }
             except InputError as error:
                 raise TypeError(f"rule {cue.name!r}: {error}") from None
+
+    def extended(self, labels: Mapping[str, Sequence[Value]], cues: Sequence["CueTable"]) -> "LabelSet":
+        """A copy with other values for these labels, and more rules. A built-in rule may name a value that is gone."""
+        extended = copy(self)
+        vars(extended).update(labels={**self.labels, **labels}, cues=(*self.cues, *cues))
+        return extended
 
     def parse(self, label: str, value: object) -> Any:
         """The valid value of `label` that equals `value`, or an `InputError`."""

@@ -53,8 +53,11 @@ class LearnedWeights:
     corrections: Model
     threshold: float
 
-    def over(self, shipped: Classifier) -> Classifier:
-        return replace(shipped, model=shipped.model.corrected(self.corrections))
+    def over(self, shipped: Classifier, own_classes: Mapping[str, Sequence[str]]) -> Classifier:
+        """The corrected classifier, which gains those of the caller's own classes that were learnt."""
+        known = self.corrections.heads
+        learnt = {head: [name for name in own if name in known.get(head, ())] for head, own in own_classes.items()}
+        return replace(shipped, model=shipped.model.with_classes(learnt).corrected(self.corrections))
 
 
 def share_out(confidence: float, others: Sequence[float]) -> list[float]:

@@ -99,6 +99,16 @@ class Model:
             start += len(classes)
         return heads
 
+    def with_classes(self, more: Mapping[str, Sequence[str]]) -> "Model":
+        """Return a model whose heads have these classes too, with no weights yet."""
+        if not any(more.values()):
+            return self
+        wider = replace(self, heads={head: [*classes, *more.get(head, ())] for head, classes in self.heads.items()})
+        places = {column: place for place, column in enumerate(self.columns)}
+        columns = [places.get(column) for column in wider.columns]
+        tables = {name: table.with_columns(columns) for name, table in self.tables.items()}
+        return replace(wider, bias=[0.0 if place is None else self.bias[place] for place in columns], tables=tables)
+
     def corrected(self, corrections: "Model") -> "Model":
         """Return a model that adds the logits of `corrections` to these. It is for scoring, not for saving.
 

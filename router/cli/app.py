@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from router import __version__
-from router.cli import batch, decide, eval, fit, learn, serve
+from router.cli import batch, catalog, decide, eval, fit, learn, serve
 from router.cli.terminal import print_error
 from router.errors import RouterError
 
@@ -74,6 +74,7 @@ app.command()(decide.choose)
 app.command()(batch.batch)
 app.command("eval")(eval.evaluate)
 app.command()(batch.record)
+app.command()(catalog.catalog)
 app.command()(fit.fit)
 app.command()(learn.learn)
 app.command()(serve.serve)

@@ -17,6 +17,7 @@ from router.errors import ConfigError, InputError
 from router.files.cells import Schema, arguments_of, as_json, as_list, holds_objects, without_null
 from router.files.rows import BadRow, read_rows
 from router.files.text import STDIN, name_of, read_text
+from router.output.catalog import Catalog
 
 if TYPE_CHECKING:
     from router import Taxonomy
@@ -85,8 +86,18 @@ def _parameters(group: Group | type) -> list[Parameter]:
 
 
 def llm_flags(*, without: Collection[str] = ()) -> Group:
-    """Return the flags that set up the LLM, for `read_settings`."""
-    return {name: _option(name, "LLM", *flag) for name, flag in _LLM_FLAGS.items() if name not in without}
+    """Return the flags that set up the LLM and the catalog, for `read_settings`."""
+    llm = {name: _option(name, "LLM", *flag) for name, flag in _LLM_FLAGS.items() if name not in without}
+    return {**catalog_flag(), **llm}
+
+
+def catalog_flag() -> Group:
+    return {"catalog": _option("catalog", "Options", str, "FILE", "A YAML file of your own shapes and intents.")}
+
+
+def read_catalog(given: Given) -> Catalog:
+    """Read the catalog that the flag or `ROUTER_CATALOG` names, or else the built-in one."""
+    return Catalog(read_settings(given).catalog or {})
 
 
 def call_flags(names: Collection[str]) -> Group:

@@ -24,6 +24,7 @@ Precision = Annotated[float | None, typer.Option(metavar="SHARE", help="How many
 _MOST_FAULTS_SHOWN = 20
 
 
+@flags.with_flags(settings=flags.catalog_flag())
 def learn(
     logs: Logs,
     out: Out,
@@ -32,6 +33,8 @@ def learn(
     precision: Precision = None,
     as_json: flags.Json = False,
     quiet: flags.Quiet = False,
+    *,
+    settings: flags.Given,
 ) -> None:
     """Learn from the LLM's answers and people's confirmations. Writes only what holds on held-out rows."""
     check_destination(out, in_use=[*logs, taxonomy], is_own=holds_taxonomy if taxonomy else holds_learned, force=force)
@@ -44,7 +47,8 @@ def learn(
     except ImportError as error:
         raise ConfigError(f"learning needs the train extra, and {error.name} is not installed") from None
 
-    traffic = read_traffic(logs)
+    catalog = flags.read_catalog(settings)
+    traffic = read_traffic(logs, catalog)
     for fault in traffic.faults[:_MOST_FAULTS_SHOWN]:
         print_error(f"skipped {fault}")
     if len(traffic.faults) > _MOST_FAULTS_SHOWN:
@@ -64,7 +68,9 @@ def learn(
             if not trial.refusal:
                 save_taxonomy(refit, out, PRIVATE)
         else:
-            results = {name: learn_built_in(name, traffic.rows, precision) for name in RECIPES if name in subjects}
+            results = {
+                name: learn_built_in(name, traffic.rows, precision, catalog) for name in RECIPES if name in subjects
+            }
             trials = [trial for _, trial in results.values()]
             if lessons := {name: lesson for name, (lesson, _) in results.items() if lesson}:
                 save_learned(out, lessons, PRIVATE)

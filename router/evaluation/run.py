@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from router.api import Router, engine_of
-from router.engine import LABEL_SETS, Engine
+from router.engine import Engine
 from router.errors import FixtureMiss, InputError
 from router.evaluation import metrics, thresholds
 from router.evaluation.metrics import Outcome
@@ -93,7 +93,7 @@ async def evaluate(
 
 def _local_tiers(engine: Engine, taxonomy: Taxonomy | None) -> list[LocalTiers]:
     if taxonomy is None:
-        return [LocalTiers.built_in(engine, label_set) for label_set in LABEL_SETS.values()]
+        return [LocalTiers.built_in(engine, label_set) for label_set in engine.label_sets.values()]
     if not isinstance(taxonomy, Taxonomy):
         raise InputError(f"taxonomy must be a Taxonomy, not {type(taxonomy).__name__}; Taxonomy.load reads a file")
     return [LocalTiers.of_taxonomy(engine, taxonomy)]

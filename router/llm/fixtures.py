@@ -32,6 +32,8 @@ VERSION = 2
 # For each version, the fields whose hash is the file's name.
 _NAMED_BY = {1: ("model", "prompt", "prompt_hash", "schema_hash", "input"), 2: ("model", "prompt", "given")}
 _SENT = ("prompt_hash", "schema_hash", "input")
+# What the user gives that goes into the system prompt, and so is not in a fixture's input.
+_IN_THE_PROMPT = ("instructions", "catalog")
 _TYPES = {"model": str, "prompt": str, "given": dict, "fields": list, "input": dict}
 _FILE_NAME = re.compile(r"\w+-[0-9a-f]{16}\.json")
 _SHOWN_CHARACTERS = 200
@@ -196,14 +198,15 @@ class FixtureFolder:
         if found or self.records:
             return found
         # What the model is never told, such as a timestamp in a host's prefix, may differ from run to run.
-        instructions = header["given"].get("instructions")
         for path, stored in self._about(_request(header), header):
             same_input = stored["version"] > 1 and stored["input"] == header["input"]
-            if same_input and stored["given"].get("instructions") == instructions:
+            if same_input and all(stored["given"].get(name) == header["given"].get(name) for name in _IN_THE_PROMPT):
                 return Fixture(path, stored)
         return None
 
     def _version_1(self, question: Question, header: Json) -> Fixture | None:
+        if "catalog" in header["given"]:
+            return None
         for data in fixtures_v1.possible_inputs(question):
             for path, stored in self._about(data["request"], header):
                 same_input = stored["version"] == 1 and stored["input"] == data

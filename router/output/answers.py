@@ -1,8 +1,10 @@
 """The two questions that the LLM is asked about an output: their prompts, and the answers that they take."""
 
-from collections.abc import Mapping
-from functools import cache
-from typing import Annotated, Any, Self
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from string import Template
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -12,18 +14,22 @@ from pydantic import (
     SkipValidation,
     TypeAdapter,
     ValidationError,
+    create_model,
     model_validator,
 )
 
 from router.cascade.question import prompt
-from router.output.catalog import CATALOG, Complexity, Intent, Shape
+from router.output.catalog import CATALOG, Catalog
 from router.output.decision import CustomProperty
 from router.output.extract.count import MAX_COUNT
 from router.output.extract.horizon import MAX_DAYS
 from router.output.extract.properties import MAX_PROPERTIES
 from router.output.extract.title import printable
+from router.output.labels import COMPLEXITIES, INTENTS, SHAPES, Complexity, Intent, Shape
 
 _TITLE_CHARACTERS, _NAME_CHARACTERS = 120, 60
+_EXAMPLE = re.compile(r"^\{.*\n\{.*\n", re.MULTILINE)
+_SENTENCE_END = re.compile(r'(?<=\.) (?=[A-Z"])')
 
 
 def _line(text: str, limit: int) -> str:
@@ -52,6 +58,8 @@ _OPTIONAL: dict[str, Any] = {
 
 # A docstring on either answer would be sent to the LLM as part of its schema.
 class ShapeAnswer(BaseModel, defer_build=True):
+    catalog: ClassVar[Catalog] = CATALOG
+
     shape: Shape
     content_mode: bool
     second_shape: Shape | None
@@ -59,6 +67,8 @@ class ShapeAnswer(BaseModel, defer_build=True):
 
 
 class OutputAnswer(BaseModel, defer_build=True):
+    catalog: ClassVar[Catalog] = CATALOG
+
     in_scope: SkipValidation[bool] = True
     revises: SkipValidation[bool] = False
     intent: Intent
@@ -89,12 +99,61 @@ def _adapter(name: str) -> TypeAdapter[Any]:
     return TypeAdapter(_OPTIONAL[name])
 
 
-@cache
-def system_prompt(name: str) -> str:
+@lru_cache(maxsize=128)
+def answer_model(name: str, catalog: Catalog) -> type[BaseModel]:
+    """The answer to the "shape" or "output" prompt, with the catalog's labels."""
+    built_in: type[BaseModel] = ShapeAnswer if name == "shape" else OutputAnswer
+    if catalog.is_default:
+        return built_in
+    shape = _one_of(catalog.shapes)
+    types = {"intent": _one_of(catalog.intents), "shape": shape, "second_shape": shape | None}
+    fields: dict[str, Any] = {field: (kind, ...) for field, kind in types.items() if field in built_in.model_fields}
+    model = create_model(built_in.__name__, __base__=built_in, **fields)
+    model.catalog = catalog  # type: ignore[attr-defined]
+    return model
+
+
+def _one_of(labels: Iterable[str]) -> Any:
+    """A type that takes these names, and gives a built-in label as its enum's member."""
+    by_name = {str(label): label for label in labels}
+    return Annotated[Literal[tuple(by_name)], AfterValidator(lambda name: by_name[name])]
+
+
+@lru_cache(maxsize=128)
+def system_prompt(name: str, catalog: Catalog = CATALOG) -> str:
     """The "shape" or "output" prompt, filled in from the catalog."""
-    forced = ", ".join(shape for shape in CATALOG.shapes if not shape.holds_items)
-    readings = prompt("readings", shapes=_listed(CATALOG.shapes), forced=forced)
-    return prompt(name, readings=readings, intents=_listed(CATALOG.intents), complexities=_listed(CATALOG.complexities))
+    parts = {
+        "shapes": _listed(catalog.shapes),
+        "intents": _listed(catalog.intents),
+        "complexities": _listed(COMPLEXITIES),
+        "forced": _forced(catalog),
+        "own": "",
+    }
+    if own := [shape for shape in catalog.shapes if shape not in SHAPES]:
+        parts["own"] = f"\n- Where one of these shapes fits, it outranks the rules below: {', '.join(own)}."
+    # The catalog's own text goes in last, so that none of it is dropped for a word that it uses.
+    later = {part: f"${{{part}}}" for part in parts}
+    text = prompt(name, readings=prompt("readings", **later), **later)
+    removed = [*(SHAPES.keys() - catalog.shapes.keys()), *(INTENTS.keys() - catalog.intents.keys())]
+    return Template(_without(text, removed) if removed else text).substitute(parts)
+
+
+def _forced(catalog: Catalog) -> str:
+    modes = {"false": False, "true": True}
+    forcing = {word: [s for s, each in catalog.shapes.items() if each.content_mode is m] for word, m in modes.items()}
+    return "".join(f" It is always {word} for {', '.join(shapes)}." for word, shapes in forcing.items() if shapes)
+
+
+def _without(text: str, labels: Iterable[str]) -> str:
+    """A prompt less the examples and the sentences that speak of these labels."""
+    speaks = re.compile(rf"\b(?:{'|'.join(labels)})s?\b").search
+    text = _EXAMPLE.sub(lambda example: "" if speaks(example[0]) else example[0], text)
+    lines = []
+    for line in text.split("\n"):
+        bullet = "- " * line.startswith("- ")
+        kept = [each for each in _SENTENCE_END.split(line.removeprefix(bullet)) if not speaks(each)]
+        lines += [bullet + " ".join(kept)] if kept else []
+    return "\n".join(lines).replace("Examples:\n\n", "")
 
 
 def _listed(records: Mapping[Any, Any]) -> str:

@@ -7,14 +7,14 @@ from router.cascade.flow import CaseOptions
 from router.cascade.gate import passes
 from router.cascade.question import Question, question
 from router.cascade.rules import evidence, first_match
-from router.output.answers import OutputAnswer, ShapeAnswer, system_prompt
-from router.output.catalog import Reading, Shape
+from router.output.answers import OutputAnswer, ShapeAnswer, answer_model, system_prompt
 from router.output.conversation import offer_taken_up, past_a_remark, read_conversation
-from router.output.decision import Output
+from router.output.decision import Output, definitions
 from router.output.extract.context import Quantity
 from router.output.extract.details import Details, revised_details, stated_details
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
+from router.output.labels import Reading, Shape
 from router.output.matrix import open_readings
 from router.output.pins import Pins
 from router.output.predict import Odds, Prediction, alternatives, by_llm, predict, predict_revision, stated_complexities
@@ -63,7 +63,7 @@ class OutputCase:
         return self
 
     def _odds(self, message: Message) -> Odds:
-        return Odds(self.options.classifier_for(OUTPUT), analyse(message), self.pins)
+        return Odds(self.options.classifier_for(OUTPUT), analyse(message, self.pins.catalog), self.pins)
 
     def _read(self, odds: Odds) -> None:
         self.odds, self.analysis = odds, odds.analysis
@@ -77,7 +77,7 @@ class OutputCase:
             self._read(odds)
         elif self.odds.outweighs(previous):
             # "Give me those as a checklist" names its shape too, and keeps the rest.
-            named = revised_reading(self.analysis, previous)[0].shape is not previous.shape
+            named = revised_reading(self.analysis, previous)[0].shape != previous.shape
             self.reads_as_revision = named and previous.in_scope
 
     def _amended_offer(self, previous: Output | None) -> Output | None:
@@ -87,7 +87,7 @@ class OutputCase:
         case = OutputCase(self.options, order, self.exchange._replace(assistant=""), self.pins, previous)
         offered, own = case.guess(), self._odds(self.message)
         shape = revised_reading(own.analysis, offered)[0].shape
-        changed = shape is not offered.shape or bool(revised_details(own.analysis, offered, shape)[1])
+        changed = shape != offered.shape or bool(revised_details(own.analysis, offered, shape)[1])
         if not (case.in_scope and (changed if self.offer else own.revises())):
             return None
         self.offer = None
@@ -105,7 +105,8 @@ class OutputCase:
         found = predict_revision(self.odds, previous, chance, callers_rule)
         details, changes = revised_details(self.analysis, previous, found.reading.shape)
         resized = details[:2] != (previous.item_count, previous.time_horizon_days) and not self.pins.complexity
-        if resized and (sizes := stated_complexities(found.reading, details)) and found.complexity not in sizes:
+        sizes = stated_complexities(found.reading, details, self.pins.catalog) if resized else ()
+        if sizes and found.complexity not in sizes:
             found.complexity = sizes[0]
         in_scope = self.ruled.get("in_scope", self.in_scope or previous.in_scope)
         decision = self._decision(found, details, changes, final=self._settled(), in_scope=in_scope, revises=True)
@@ -120,11 +121,11 @@ class OutputCase:
         small = pins.intent and pins.complexity
         if small and self._settled():
             return None
-        name, schema = ("shape", ShapeAnswer) if small else ("output", OutputAnswer)
+        name = "shape" if small else "output"
         return question(
             name,
-            system_prompt(name),
-            schema,
+            system_prompt(name, pins.catalog),
+            answer_model(name, pins.catalog),
             self.message,
             self.exchange,
             self.options.instructions,
@@ -180,19 +181,21 @@ class OutputCase:
         if doubt and not found.ambiguous and doubt not in reasoning.lower():
             reasoning = f"{reasoning[:-1]}, but {doubt}."
         shape, mode = found.reading
+        catalog = self.pins.catalog
         return Output(
             intent=found.intent,
             shape=shape,
             content_mode=mode,
             complexity=found.complexity,
             **details._asdict(),
-            scheduler=shape.scheduler,
-            groups=shape.groups,
+            scheduler=catalog.shapes[shape].scheduler,
+            groups=catalog.shapes[shape].groups,
             corrections=found.corrections,
             alternatives=others,
             pinned=self.pins.names(),
             in_scope=in_scope,
             revises=revises,
+            definitions=definitions(catalog, found.reading, others),
             confidence=found.confidence,
             scores=found.scores,
             confident=final or (high and not doubt),
@@ -226,7 +229,7 @@ def standing_output(options: CaseOptions, exchange: Exchange, pins: Pins) -> Out
     cases = []
     for text in exchange.said:
         message = clean(text[:_EARLIER_CHARACTERS])
-        cases.append(case := OutputCase(options, message, Exchange(), Pins(shapes=pins.shapes)))
+        cases.append(case := OutputCase(options, message, Exchange(), Pins(shapes=pins.shapes, catalog=pins.catalog)))
         if case.in_scope and not case.reads_as_revision:
             break
     if not cases:

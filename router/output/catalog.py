@@ -1,609 +1,283 @@
-"""The labels of an output, and one record for each that holds all that is known of it.
+"""The shapes, intents and matrix of one engine: the built-in records, with its own changes."""
 
-The rules, the matrix, the prompts, the presets, the wording and training read these records by name. Their order
-is the order in which labels are listed, and decides nothing.
-"""
-
-from collections.abc import Mapping
-from enum import StrEnum
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from os import PathLike
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from router.cascade.decision import Frozen
+from router.cascade.label_set import shown
+from router.errors import ConfigError
+from router.output.labels import (
+    COMMON_STEPS,
+    INTENTS,
+    SHAPES,
+    IntentRecord,
+    Reading,
+    Scheduler,
+    Shape,
+    ShapeName,
+    ShapeRecord,
+    shape_named,
+)
 from router.text.word_lists import Words
 
+if TYPE_CHECKING:
+    from router.output.recognise import Recogniser
 
-class Scheduler(StrEnum):
-    """How an engine places entries in time: by their dependencies, in slots, or not at all."""
+CatalogSource = Mapping[str, Any] | str | PathLike[str]
+Changes = Mapping[str, Any]
+"""One section of a catalog's definition, after `catalog_file` has checked its form."""
 
-    DAG = "DAG"
-    SLOT = "SLOT"
-    PASS = "PASS"
-
-
-class Shape(StrEnum):
-    """The structure of the result."""
-
-    PROJECT = "project"
-    SCHEDULE = "schedule"
-    ITINERARY = "itinerary"
-    CALENDAR = "calendar"
-    ROUTINE = "routine"
-    BUDGET = "budget"
-    CURRICULUM = "curriculum"
-    CHECKLIST = "checklist"
-    COMPARISON = "comparison"
-    TRACKER = "tracker"
-    DOCUMENT = "document"
-
-    @property
-    def label(self) -> str:
-        """Its name for people."""
-        return CATALOG.shapes[self].label
-
-    @property
-    def description(self) -> str:
-        """What such a result is, as the LLM is told."""
-        return CATALOG.shapes[self].description
-
-    @property
-    def groups(self) -> str:
-        """What the entries are grouped by."""
-        return CATALOG.shapes[self].groups
-
-    @property
-    def scheduler(self) -> Scheduler:
-        """How an engine places the entries in time."""
-        return CATALOG.shapes[self].scheduler
-
-    @property
-    def holds_items(self) -> bool:
-        """False where the shape forces `content_mode` false."""
-        return CATALOG.shapes[self].content_mode is not False
+SHAPE_FIELDS = ("description", "label", "groups", "scheduler", "content_mode", "names", "examples")
+INTENT_FIELDS = ("description", "label", "default_shape", "names", "examples")
+_CELLS = {"items": True, "steps": False}
+_AUTO = "auto"
+_FIELD_TYPES: dict[str, Callable[[Any], Any]] = {
+    "names": lambda names: Words(frozenset(names)),
+    "examples": tuple,
+    "scheduler": Scheduler,
+    "default_shape": shape_named,
+}
 
 
-class Intent(StrEnum):
-    """The domain."""
+class Preset(Frozen):
+    """An entry of an "Output as" selector.
 
-    BUILD = "build"
-    LAUNCH = "launch"
-    CAMPAIGN = "campaign"
-    PIPELINE = "pipeline"
-    ROADMAP = "roadmap"
-    OPS = "ops"
-    EVENT = "event"
-    CREATE = "create"
-    LEARN = "learn"
-    RESEARCH = "research"
-    TRAVEL = "travel"
-    PERSONAL = "personal"
+    Attributes:
+        value: What to pass as `output_as`.
+        label: What to show the person.
+        shape: The shape that it pins, or None.
+        content_mode: The content mode that it pins, or None.
+    """
 
-    @property
-    def label(self) -> str:
-        """Its name for people."""
-        return CATALOG.intents[self].label
-
-    @property
-    def description(self) -> str:
-        """What the domain covers, as the LLM is told."""
-        return CATALOG.intents[self].description
-
-    @property
-    def default_shape(self) -> Shape:
-        """The shape to guess when nothing in the prompt points to one."""
-        return CATALOG.intents[self].default_shape
-
-
-class Complexity(StrEnum):
-    """The scale of the result."""
-
-    SIMPLE = "simple"
-    MEDIUM = "medium"
-    COMPLEX = "complex"
-    MASSIVE = "massive"
-
-    @property
-    def label(self) -> str:
-        """Its name for people."""
-        return self.capitalize()
-
-    @property
-    def description(self) -> str:
-        """How large such a result is, as the LLM is told."""
-        return CATALOG.complexities[self].description
-
-    @property
-    def entry_range(self) -> tuple[int, int]:
-        """The typical number of entries."""
-        return CATALOG.complexities[self].entry_range
-
-    @property
-    def horizon_days(self) -> tuple[int, int]:
-        """The typical span."""
-        return CATALOG.complexities[self].horizon_days
-
-
-class Reading(NamedTuple):
-    """The main answer about an output."""
-
-    shape: Shape
-    content_mode: bool
-
-
-class Wording(NamedTuple):
-    """How a proposal puts one reading. Of each list, the first template whose `wording.Slots` are filled is used."""
-
-    labels: tuple[str, ...]
-    promises: tuple[str, ...]
-    description: str
-
-
-class PresetRecord(NamedTuple):
-    """A shape's own entry near the top of the "Output as" selector."""
-
-    position: int
     value: str
     label: str
-    content_mode: bool
+    shape: ShapeName | None
+    content_mode: bool | None
 
 
-class ShapeRecord(NamedTuple):
-    """All that is known of a shape."""
+class Catalog:
+    """The shapes and intents of an engine, and the matrix of which suit which. A bad one raises `ConfigError`.
 
-    description: str
-    label: str
-    groups: str
-    scheduler: Scheduler = Scheduler.PASS
-    content_mode: bool | None = None
-    """The mode that it forces, or None for either."""
-    usually_items: bool | None = False
-    """The mode that training teaches where either would do. None takes the one that the row lists first."""
-    spans_time: bool = False
-    """It lays work out in time, so a stated span sets its complexity. A yearly budget can still be small."""
-    names: Words = Words()
-    """Nouns that ask for it."""
-    loose_names: Words = Words()
-    """Nouns that often mean another shape: a "schedule" may repeat, and a "roadmap" may be a course of study."""
-    ruled_out_by: Words = Words()
-    """Nouns that rule it out after "no" or "not a", besides its own name."""
-    preset: PresetRecord | None = None
-    """Without one, the selector lists the shape under its own name and label."""
-    items: Wording | None = None
-    """Its wording with `content_mode` true. Without one, proposals use the label and the description."""
-    steps: Wording | None = None
-    """The same with `content_mode` false."""
+    Args:
+        source: A dict, or the path of a YAML file, with any of `shapes`, `intents` and `matrix`. It extends the
+            built-in catalog.
 
-    @property
-    def content_modes(self) -> tuple[bool, ...]:
-        return (True, False) if self.content_mode is None else (self.content_mode,)
+    Attributes:
+        shapes: Each shape's record by its name, with the fields that a file gives it.
+        intents: The same for each intent.
+        presets: The entries of an "Output as" selector.
+    """
+
+    def __init__(self, source: CatalogSource) -> None:
+        self.definition: Mapping[str, Changes] = {}
+        """What the user gave, as JSON values. It names fixtures, so its form must never change."""
+        try:
+            if source != {}:
+                from router.output.catalog_file import read_definition
+
+                self.definition = read_definition(source)
+            self._build(*(self.definition.get(section, {}) for section in ("shapes", "intents", "matrix")))
+        except ConfigError as error:
+            raise ConfigError(f"catalog{f' {source}' if isinstance(source, str | PathLike) else ''}: {error}") from None
+
+    def _build(self, shapes: Changes, intents: Changes, matrix: Changes) -> None:
+        self.shapes: Mapping[str, ShapeRecord] = MappingProxyType(_shapes(shapes))
+        self.readings = _readings(self.shapes)
+        self.class_names = {reading: reading.class_name for reading in self.readings}
+        records = _with_cells(_intents(intents), matrix, self.shapes)
+        placed = {shape for row in matrix.values() for cell in row.values() for shape in cell}
+        # A reading that is new, and that no cell has placed, suits every intent.
+        unplaced = sorted(r for r in set(self.readings) - set(_readings(SHAPES)) if r.shape not in placed)
+        self.rows: dict[str, tuple[Reading, ...]] = {}
+        """The readings that suit each intent, preferred first."""
+        for name, record in records.items():
+            self.rows[name] = row = _row(record, self.readings, unplaced)
+            if record.default_shape not in (suited := dict.fromkeys(shape for shape, _ in row)):
+                if "default_shape" in intents.get(name, ()) or record.default_shape in self.shapes:
+                    place = f"intents.{name}.default_shape"
+                    _require_shape(place, record.default_shape, self.shapes)
+                    raise ConfigError(
+                        f"{place}: matrix.{name} forbids {record.default_shape}; add it to a cell, "
+                        f"or make the default one of: {', '.join(suited)}"
+                    )
+                records[name] = record._replace(default_shape=row[0].shape)
+        self.intents: Mapping[str, IntentRecord] = MappingProxyType(records)
+        self.own_classes = {
+            "reading": [reading.class_name for reading in self.readings if reading.shape not in SHAPES],
+            "intent": [intent for intent in self.intents if intent not in INTENTS],
+        }
+        """What each head of the shipped weights lacks, and weights learnt from traffic may add."""
+        self.presets = tuple(_presets(self.shapes))
+        self.selector = {preset.value: (preset.shape, preset.content_mode) for preset in self.presets}
+        """What each value of `output_as` pins. A shape's name pins the shape alone."""
+        self.selector |= {str(shape): (shape, None) for shape in sorted(self.shapes) if shape not in self.selector}
+        self.is_default = not self.definition or self == CATALOG
+        self._hash = hash(frozenset(self.shapes))
+
+    @staticmethod
+    def default() -> "Catalog":
+        """Return the built-in catalog."""
+        return CATALOG
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the whole catalog in the form of a file, as plain values. What it removes is None."""
+        rows = {name: record for name, record in self.intents.items() if record.items is not None}
+        return {
+            "shapes": dict.fromkeys(map(str, SHAPES)) | _written(self.shapes, SHAPE_FIELDS),
+            "intents": dict.fromkeys(map(str, INTENTS)) | _written(self.intents, INTENT_FIELDS),
+            "matrix": _written(rows, _CELLS),
+        }
+
+    @cached_property
+    def recogniser(self) -> "Recogniser | None":
+        """What finds this catalog's labels where the shipped rules and weights would not. The default needs none."""
+        if self.is_default:
+            return None
+        from router.output.recognise import Recogniser
+
+        return Recogniser(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Catalog) and self.as_dict() == other.as_dict()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type["Catalog"], tuple[Mapping[str, Changes]]]:
+        """A copy needs no file."""
+        return Catalog, (self.definition,)
+
+    def __repr__(self) -> str:
+        return f"<Catalog of {len(self.shapes)} shapes and {len(self.intents)} intents>"
 
 
-class IntentRecord(NamedTuple):
-    """All that is known of an intent."""
-
-    description: str
-    label: str
-    default_shape: Shape
-    items: tuple[Shape, ...]
-    """Its cell of the matrix with `content_mode` true, the preferred shape first."""
-    steps: tuple[Shape, ...]
-    """The same with `content_mode` false."""
-    domain_words: Words = Words()
-    """Words that point to it, in the singular. The classifier weighs them against the rest."""
-
-
-class ComplexityRecord(NamedTuple):
-    """All that is known of a complexity."""
-
-    description: str
-    entry_range: tuple[int, int]
-    horizon_days: tuple[int, int]
+def _shapes(changes: Changes) -> dict[str, ShapeRecord]:
+    shapes = dict(SHAPES)
+    for name, fields in _kept("shapes", shapes, changes):
+        if name not in shapes:
+            timed = fields.get("scheduler", "PASS") != "PASS"
+            shapes[name] = ShapeRecord("", _label(name), "Sections", usually_items=True, spans_time=timed)
+        shapes[name] = shapes[name].amended(fields)
+    reserved = {_AUTO, *(r.preset.value for name, r in shapes.items() if r.preset and r.preset.value != name)}
+    if taken := reserved.intersection(shapes):
+        raise ConfigError(f"shapes.{min(taken)}: output_as already has that value; call the shape something else")
+    return _with_claims("shapes", shapes, changes)
 
 
-class Catalog(NamedTuple):
-    """The records of a set of labels."""
-
-    shapes: Mapping[Shape, ShapeRecord]
-    intents: Mapping[Intent, IntentRecord]
-    complexities: Mapping[Complexity, ComplexityRecord]
-    common_steps: tuple[Shape, ...]
-    """The shapes that end every intent's `steps`."""
-
-    def readings(self) -> tuple[Reading, ...]:
-        """Each shape in each content mode that it can have."""
-        return tuple(Reading(shape, mode) for shape, record in self.shapes.items() for mode in record.content_modes)
-
-    def row(self, intent: Intent) -> tuple[Reading, ...]:
-        """The readings that suit an intent, preferred first. A shape that no cell names suits every intent."""
-        named = {shape for record in self.intents.values() for shape in record.items + record.steps + self.common_steps}
-        record = self.intents[intent]
-        readings = [Reading(shape, True) for shape in record.items]
-        readings += [Reading(shape, False) for shape in record.steps + self.common_steps]
-        readings += sorted(reading for reading in self.readings() if reading.shape not in named)
-        return tuple(dict.fromkeys(readings))
+def _intents(changes: Changes) -> dict[str, IntentRecord]:
+    intents = dict(INTENTS)
+    for name, fields in _kept("intents", intents, changes):
+        intents[name] = intents.get(name, IntentRecord("", _label(name), "", None, None))._replace(**fields)
+    return _with_claims("intents", intents, changes)
 
 
-def _items(labels: tuple[str, ...], entries: str, description: str) -> Wording:
-    return Wording(labels, ("I'll give you the actual {entries}", f"I'll give you the actual {entries}"), description)
+def _label(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ").capitalize()
 
 
-def _steps(label: str, steps: str, description: str) -> Wording:
-    promise = f"I'll give you {steps}"
-    return Wording((label + " {goal}", label), (promise + " {goal}", promise), description)
+def _kept(section: str, records: dict[str, Any], changes: Changes) -> list[tuple[str, dict[str, Any]]]:
+    """Take what the changes remove out of `records`, and return the other changes as fields of a record."""
+    kept = []
+    for name, fields in changes.items():
+        if name not in records and "description" not in (fields or ()):
+            hint = f", and only these can be changed or removed: {', '.join(records)}"
+            raise ConfigError(f"{section}.{name}: a new one needs a description{hint}")
+        if fields is None:
+            del records[name]
+        else:
+            kept.append((name, {key: _FIELD_TYPES.get(key, lambda same: same)(each) for key, each in fields.items()}))
+    if not records and not kept:
+        raise ConfigError(f"{section}: all are removed, and at least one must be left")
+    return kept
 
 
-_SHAPES = {
-    Shape.PROJECT: ShapeRecord(
-        description="Steps that depend on each other and lead to a goal",
-        label="Action plan",
-        scheduler=Scheduler.DAG,
-        groups="Work stages",
-        spans_time=True,
-        names=Words("""
-            product roadmap, action plan, project plan, launch plan, market plan, implementation plan, migration,
-            launch, migration plan, rollout plan, rollout, renovation, remodel, market strategy, gtm plan,
-            work plan, project timeline, development plan
-        """),
-        loose_names=Words("roadmap, road map"),
-        ruled_out_by=Words("plan, project, project plan, action plan, steps, roadmap"),
-        preset=PresetRecord(2, "plan", "Plan", False),
-        items=_items(
-            ("{entries} grouped by stage of work", "Deliverables {purpose}", "Deliverables by stage"),
-            "deliverables",
-            "The things themselves, in the order that they depend on each other.",
-        ),
-        steps=_steps("Action plan", "the steps", "The work to do, stage by stage, in the right order."),
-    ),
-    Shape.SCHEDULE: ShapeRecord(
-        description="The running order of an occasion or a day",
-        label="Schedule",
-        scheduler=Scheduler.SLOT,
-        groups="Time periods",
-        usually_items=True,
-        spans_time=True,
-        names=Words("agenda, timetable, run of show, run sheet, running order, day timeline, rundown"),
-        loose_names=Words("schedule, timeline"),
-        ruled_out_by=Words("schedule, agenda, timetable"),
-        items=_items(
-            ("{entries} in time slots", "Timed agenda {purpose}", "Timed agenda"),
-            "agenda, slot by slot",
-            "What happens, each with its time.",
-        ),
-        steps=_steps("Timed steps", "timed steps", "The tasks to carry out, each with its time."),
-    ),
-    Shape.ITINERARY: ShapeRecord(
-        description="A trip laid out by day or by stop",
-        label="Itinerary",
-        scheduler=Scheduler.SLOT,
-        groups="Journey days",
-        usually_items=True,
-        spans_time=True,
-        names=Words("""
-            itinerary, itineraries, trip, vacation, getaway, tour, travel plan, trip plan, vacation plan, tour plan,
-            holiday plan, honeymoon, roadtrip, city break, travel schedule, sightseeing plan
-        """),
-        items=_items(
-            ("{entries} laid out day by day", "Day-by-day itinerary {purpose}", "Day-by-day itinerary"),
-            "places and activities",
-            "Where to go and what to do, by day or by stop.",
-        ),
-        steps=_steps(
-            "Travel arrangements", "the travel arrangements", "The bookings, transfers and other logistics, by day."
-        ),
-    ),
-    Shape.CALENDAR: ShapeRecord(
-        description="What to publish or do on which date",
-        label="Calendar",
-        groups="Publishing buckets",
-        usually_items=True,
-        spans_time=True,
-        names=Words("""
-            calendar, drip, drip campaign, email sequence, nurture sequence, welcome sequence, outreach sequence,
-            follow up sequence, onboarding sequence, drip sequence, posting schedule, content plan,
-            publishing schedule, sales cadence, email cadence, outreach cadence, content schedule, posting plan,
-            editorial plan, editorial schedule, social media schedule, email series, welcome series, nurture series,
-            onboarding series, release schedule
-        """),
-        loose_names=Words("sequence, cadence"),
-        preset=PresetRecord(3, "calendar", "Calendar", True),
-        items=_items(
-            ("{pieces} on a publishing schedule", "{entries} on a calendar", "Calendar {purpose}", "Calendar"),
-            "entries, date by date",
-            "The things themselves, each on its date.",
-        ),
-        steps=_steps("Dated steps", "dated steps", "The tasks to carry out, each on its date."),
-    ),
-    Shape.ROUTINE: ShapeRecord(
-        description="A cycle that repeats, such as meals or workouts",
-        label="Routine",
-        scheduler=Scheduler.SLOT,
-        groups="Cycle segments",
-        usually_items=True,
-        spans_time=True,
-        names=Words("""
-            routine, regimen, regime, meal plan, workout plan, diet plan, workout, exercise plan, fitness plan,
-            workout schedule, cleaning schedule, chore chart, rota, eating plan, nutrition plan, gym plan,
-            workout program, exercise program, fitness program, strength program, running plan, workout split,
-            meal prep plan, weekly menu, dinner plan, chore schedule, watering schedule, maintenance schedule,
-            ritual
-        """),
-        items=_items(
-            ("{entries} in a repeating routine", "Repeating routine {purpose}", "Repeating routine"),
-            "routine, ready to follow",
-            "The things themselves, in a cycle that repeats.",
-        ),
-        steps=_steps("Recurring tasks", "recurring tasks", "The tasks to repeat, and how often."),
-    ),
-    Shape.BUDGET: ShapeRecord(
-        description="Amounts of money under categories",
-        label="Budget",
-        groups="Spending categories",
-        content_mode=False,
-        names=Words("""
-            budget, cost breakdown, cost estimate, spending plan, expense breakdown, budget plan, budget breakdown,
-            cash flow forecast, costing
-        """),
-        steps=Wording(
-            ("Budget {purpose}", "Budget"), ("I'll break the money down by category",), "Amounts of money, by category."
-        ),
-    ),
-    Shape.CURRICULUM: ShapeRecord(
-        description="What to study, in order",
-        label="Curriculum",
-        scheduler=Scheduler.DAG,
-        groups="Learning stages",
-        spans_time=True,
-        names=Words("""
-            curriculum, syllabus, lesson plan, lesson plans, study plan, learning path, online course,
-            study schedule, learning plan, unit plan, course outline, scheme of work, revision plan,
-            learning roadmap, teaching plan, bootcamp
-        """),
-        loose_names=Words("course, lesson"),
-        ruled_out_by=Words("curriculum, course, syllabus"),
-        items=_items(
-            ("{entries} in learning order", "Course topics {purpose}", "Course topics"),
-            "topics to study",
-            "The material itself, from the basics up.",
-        ),
-        steps=_steps("Study plan", "a study plan", "What to study and practise, stage by stage."),
-    ),
-    Shape.CHECKLIST: ShapeRecord(
-        description="A flat list of things or to-dos",
-        label="List of items",
-        groups="A single group",
-        usually_items=None,
-        names=Words("checklist, check list, bullet points, questionnaire, playlist, shortlist"),
-        loose_names=Words("list"),
-        ruled_out_by=Words("checklist, list, bullet points, bullets, bulleted list"),
-        preset=PresetRecord(1, "list", "List", True),
-        items=_items(
-            ("List of {things}", "List of ideas {purpose}", "List of items"),
-            "items",
-            "The things themselves, in one flat list.",
-        ),
-        steps=_steps("To-do list", "a to-do list", "The tasks to tick off, in one flat list."),
-    ),
-    Shape.COMPARISON: ShapeRecord(
-        description="Choices set side by side",
-        label="Comparison",
-        groups="Options",
-        content_mode=False,
-        names=Words("""
-            comparison, pros and cons, decision matrix, tradeoffs, trade offs, comparison table, comparison chart,
-            advantages and disadvantages, benefits and drawbacks, benefits and downsides, upsides and downsides,
-            difference, differences
-        """),
-        ruled_out_by=Words("comparison, compare, pros and cons"),
-        steps=Wording(
-            ("Comparison of {options}", "Comparison of options {purpose}", "Comparison of the options"),
-            ("I'll weigh the options side by side",),
-            "The options, weighed against each other.",
-        ),
-    ),
-    Shape.TRACKER: ShapeRecord(
-        description="Entries that move from status to status",
-        label="Tracker",
-        groups="Status stages",
-        content_mode=False,
-        names=Words("""
-            tracker, kanban, kanban board, log, register, tracking sheet, tracking spreadsheet, status board,
-            logbook
-        """),
-        steps=Wording(
-            ("Progress tracker {purpose}", "Progress tracker"),
-            ("I'll set up a tracker with a status for each entry",),
-            "Entries that you move from status to status.",
-        ),
-    ),
-    Shape.DOCUMENT: ShapeRecord(
-        description="A single text, such as a mail, essay or story",
-        label="Document",
-        groups="Sections",
-        content_mode=False,
-        names=Words("""
-            essay, email, mail, letter, post, article, blog, story, poem, report, memo, speech, note, message,
-            summary, review, description, bio, script, press release, announcement, proposal, toast, song,
-            paragraph, tweet, caption, ad, resume, haiku, statement, invitation, eulogy, brief, paragraphs, sonnet,
-            limerick, rap, lyrics, monologue, dialogue, apology, reply, response, notice, advertisement, ad copy,
-            pitch, abstract, biography, obituary, vows, op ed, whitepaper, white paper, case study, policy, tale,
-            fable, cv, testimonial, critique, sermon, synopsis, blurb, complaint, contract, agreement, scene
-        """),
-        ruled_out_by=Words("document, essay, prose, write up"),
-        steps=Wording(
-            ("{prose}, written in full", "One written piece {about}", "One written piece"),
-            ("I'll write the {prose_noun} in full", "I'll write it out as one piece"),
-            "A single text, in sections.",
-        ),
-    ),
-}
+def _with_claims(section: str, records: dict[str, Any], changes: Changes) -> dict[str, Any]:
+    """Give each name one owner. What the user lists, or calls a label, is taken from a built-in list that has it."""
+    owners = {_words(name): name for name in records} if section == "shapes" else {}
+    for label, fields in changes.items():
+        for name in (fields or {}).get("names", ()):
+            if (owner := owners.setdefault(_words(name), label)) != label:
+                raise ConfigError(f"{section}.{label}.names: {shown(name)} is claimed twice, also by {section}.{owner}")
+    if not changes:
+        return records
+    return {
+        label: record._replace(names=record.names - {n for n in record.names if owners.get(_words(n), label) != label})
+        for label, record in records.items()
+    }
 
-_INTENTS = {
-    Intent.BUILD: IntentRecord(
-        description="Making software, a product or something physical",
-        label="Build",
-        default_shape=Shape.PROJECT,
-        items=(Shape.CHECKLIST, Shape.PROJECT),
-        steps=(Shape.PROJECT, Shape.SCHEDULE),
-        domain_words=Words("""
-            api, backend, frontend, database, server, deploy, deployment, migration, migrate, refactor, codebase,
-            code, kubernetes, docker, microservice, architecture, prototype, mvp, firmware, bug, repo, git, github,
-            ci, sdk, schema, renovate, renovation, remodel, construct, construction, shed, deck, roof, fence,
-            plumbing, wiring, drywall, concrete, woodworking, diy, robot, circuit, arduino, basement, install,
-            sprint, feature, cloud
-        """),
-    ),
-    Intent.LAUNCH: IntentRecord(
-        description="Bringing a product or a business to market",
-        label="Launch",
-        default_shape=Shape.PROJECT,
-        items=(Shape.CHECKLIST, Shape.CALENDAR),
-        steps=(Shape.PROJECT, Shape.CALENDAR, Shape.SCHEDULE),
-        domain_words=Words("""
-            launch, launching, startup, gtm, investor, kickstarter, waitlist, beta, preorder, etsy, shopify,
-            founder, entrepreneur, franchise, hustle, unveil, debut, ecommerce, dropshipping, llc, positioning,
-            venture
-        """),
-    ),
-    Intent.CAMPAIGN: IntentRecord(
-        description="Promotion: marketing, ads, social media, outreach and fundraising",
-        label="Campaign",
-        default_shape=Shape.CALENDAR,
-        items=(Shape.CALENDAR, Shape.CHECKLIST),
-        steps=(Shape.CALENDAR, Shape.SCHEDULE, Shape.ROUTINE),
-        domain_words=Words("""
-            campaign, marketing, advertising, advertise, ad, advert, advertisement, instagram, tiktok, facebook,
-            twitter, linkedin, pinterest, seo, ppc, hashtag, influencer, follower, promo, promote, promotion,
-            promotional, brand, branding, slogan, tagline, fundraising, fundraiser, donor, newsletter, subscriber,
-            nurture, drip, awareness, engagement, audience, reel, flyer, publicity, pr, retargeting, giveaway,
-            copywriting
-        """),
-    ),
-    Intent.PIPELINE: IntentRecord(
-        description="Deals, candidates or applications that pass through stages",
-        label="Pipeline",
-        default_shape=Shape.PROJECT,
-        items=(Shape.CHECKLIST, Shape.CALENDAR),
-        steps=(Shape.PROJECT, Shape.SCHEDULE, Shape.ROUTINE),
-        domain_words=Words("""
-            hiring, hire, recruit, recruiter, recruiting, recruitment, candidate, applicant, interview, interviewer,
-            resume, cv, vacancy, sales, salesperson, prospect, prospecting, lead, deal, crm, quota, funnel, sdr,
-            outbound, pipeline, sourcing, internship, admission, objection
-        """),
-    ),
-    Intent.ROADMAP: IntentRecord(
-        description="Strategy and direction over the long term",
-        label="Roadmap",
-        default_shape=Shape.PROJECT,
-        items=(Shape.CHECKLIST, Shape.PROJECT),
-        steps=(Shape.PROJECT, Shape.CALENDAR),
-        domain_words=Words("""
-            roadmap, strategic, vision, okr, mission, transformation, expansion, succession, initiative, priority,
-            decade, milestone, goal
-        """),
-    ),
-    Intent.OPS: IntentRecord(
-        description="The running of an organisation, with its admin, compliance and work mail",
-        label="Operations",
-        default_shape=Shape.ROUTINE,
-        items=(Shape.CHECKLIST, Shape.ROUTINE, Shape.SCHEDULE, Shape.CALENDAR),
-        steps=(Shape.ROUTINE, Shape.SCHEDULE, Shape.CALENDAR, Shape.CURRICULUM),
-        domain_words=Words("""
-            employee, staff, coworker, colleague, manager, boss, workplace, office, hr, payroll, compliance, audit,
-            policy, procedure, sop, invoice, vendor, supplier, inventory, warehouse, shift, onboarding, department,
-            organization, organisation, memo, bookkeeping, procurement, management, leadership, team, customer,
-            morale, productivity, resignation, gdpr, incident, workflow
-        """),
-    ),
-    Intent.EVENT: IntentRecord(
-        description="An occasion to organise, such as a party, meeting or conference",
-        label="Event",
-        default_shape=Shape.SCHEDULE,
-        items=(Shape.CHECKLIST, Shape.SCHEDULE, Shape.ITINERARY),
-        steps=(Shape.SCHEDULE, Shape.CALENDAR),
-        domain_words=Words("""
-            party, wedding, conference, meeting, ceremony, reception, gala, festival, reunion, celebration,
-            celebrate, guest, venue, invitation, invite, rsvp, catering, offsite, retreat, summit, hackathon,
-            webinar, agenda, event, shower, banquet, funeral, graduation, bachelorette, bachelor, potluck,
-            tournament, hosting, toast, attendee, keynote, decoration, bride, groom, meetup, prom
-        """),
-    ),
-    Intent.CREATE: IntentRecord(
-        description="Creative or written work, and ideas for it",
-        label="Create",
-        default_shape=Shape.PROJECT,
-        items=(Shape.CHECKLIST, Shape.CALENDAR, Shape.CURRICULUM),
-        steps=(Shape.PROJECT, Shape.CALENDAR, Shape.ROUTINE, Shape.SCHEDULE, Shape.CURRICULUM),
-        domain_words=Words("""
-            poem, poetry, story, novel, essay, blog, article, song, lyric, haiku, sonnet, limerick, rap, screenplay,
-            script, fiction, character, plot, chapter, memoir, comic, villain, protagonist, dialogue, monologue,
-            joke, riddle, tale, fable, rhyme, episode, dnd, narrative, writing, illustration, album
-        """),
-    ),
-    Intent.LEARN: IntentRecord(
-        description="Studying or teaching a subject or a skill",
-        label="Learn",
-        default_shape=Shape.CURRICULUM,
-        items=(Shape.CHECKLIST, Shape.CURRICULUM, Shape.SCHEDULE, Shape.ROUTINE, Shape.CALENDAR),
-        steps=(Shape.CURRICULUM, Shape.ROUTINE, Shape.SCHEDULE, Shape.CALENDAR),
-        domain_words=Words("""
-            learn, learning, study, studying, teach, teaching, lesson, curriculum, syllabus, course, exam, quiz,
-            student, grader, classroom, homework, tutor, certification, revision, fluent, fluency, semester,
-            flashcard, textbook, math, algebra, calculus, grammar, vocabulary, physics, chemistry, pupil, lecture,
-            skill, master, worksheet
-        """),
-    ),
-    Intent.RESEARCH: IntentRecord(
-        description="Looking into something, or choosing among options",
-        label="Research",
-        default_shape=Shape.COMPARISON,
-        items=(Shape.CHECKLIST,),
-        steps=(Shape.COMPARISON, Shape.SCHEDULE),
-        domain_words=Words("""
-            compare, comparison, vs, pro, con, advantage, disadvantage, difference, tradeoff, evaluate, investigate,
-            research, analysis, analyze, analyse, hypothesis, hypotheses, survey, literature, competitor,
-            alternative, buy, laptop, smartphone, headphone, benchmark, better, top
-        """),
-    ),
-    Intent.TRAVEL: IntentRecord(
-        description="Journeys, and where to go",
-        label="Travel",
-        default_shape=Shape.ITINERARY,
-        items=(Shape.ITINERARY, Shape.CHECKLIST, Shape.SCHEDULE),
-        steps=(Shape.ITINERARY, Shape.SCHEDULE, Shape.CALENDAR),
-        domain_words=Words("""
-            trip, travel, traveling, travelling, traveler, itinerary, vacation, visit, visiting, tour, tourist,
-            sightseeing, destination, flight, airline, airport, hotel, hostel, resort, cruise, backpacking, camping,
-            campsite, honeymoon, getaway, attraction, landmark, passport, visa, luggage, suitcase, packing, layover,
-            beach, island, safari, hike, trek, abroad, sight, roadtrip
-        """),
-    ),
-    Intent.PERSONAL: IntentRecord(
-        description="Private life, from food, health and home to money and leisure",
-        label="Personal",
-        default_shape=Shape.ROUTINE,
-        items=(Shape.CHECKLIST, Shape.ROUTINE, Shape.SCHEDULE, Shape.CALENDAR),
-        steps=(Shape.ROUTINE, Shape.SCHEDULE, Shape.CALENDAR),
-        domain_words=Words("""
-            recipe, meal, dinner, breakfast, lunch, snack, cook, cooking, bake, baking, diet, grocery, workout,
-            exercise, gym, fitness, yoga, muscle, weight, sleep, stress, anxiety, habit, meditation, skincare, wife,
-            husband, girlfriend, boyfriend, mom, dad, daughter, son, toddler, baby, friend, neighbor, landlord,
-            household, apartment, chore, cleaning, laundry, debt, saving, retirement, mortgage, gift, hobby, movie,
-            tv, netflix, dog, cat, puppy, pet, wardrobe, outfit, costume, dating, healthy, marathon, personal,
-            family, playlist, audiobook, binge, declutter, career
-        """),
-    ),
-}
 
-_COMPLEXITIES = {
-    Complexity.SIMPLE: ComplexityRecord("Done in one sitting, with about 15 entries at most", (1, 15), (0, 1)),
-    Complexity.MEDIUM: ComplexityRecord("Takes days or a few weeks", (10, 40), (2, 30)),
-    Complexity.COMPLEX: ComplexityRecord("Takes months, or has several workstreams", (30, 100), (30, 365)),
-    Complexity.MASSIVE: ComplexityRecord("Takes at least a year, or several teams", (80, 300), (365, 1825)),
-}
+def _words(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ")
 
-CATALOG = Catalog(
-    MappingProxyType(_SHAPES),
-    MappingProxyType(_INTENTS),
-    MappingProxyType(_COMPLEXITIES),
-    common_steps=(Shape.PROJECT, Shape.CHECKLIST, Shape.BUDGET, Shape.COMPARISON, Shape.TRACKER, Shape.DOCUMENT),
-)
-READINGS = CATALOG.readings()
+
+def _with_cells(
+    intents: dict[str, IntentRecord], matrix: Changes, shapes: Mapping[str, ShapeRecord]
+) -> dict[str, IntentRecord]:
+    for intent, cells in matrix.items():
+        if intent not in intents:
+            raise ConfigError(f"matrix.{intent}: unknown intent; use one of: {', '.join(intents)}")
+        for cell, names in cells.items():
+            for shape in names:
+                _require_shape(f"matrix.{intent}.{cell}", shape, shapes)
+                if _CELLS[cell] not in shapes[shape].content_modes:
+                    raise ConfigError(f"matrix.{intent}.{cell}: the content_mode of {shape} forbids {cell}")
+    readings = _readings(shapes)
+    for intent, record in intents.items():
+        if intent in matrix or record.items is not None:
+            given = {cell: matrix.get(intent, {}).get(cell, getattr(record, cell) or ()) for cell in _CELLS}
+            left: dict[str, Any] = {
+                cell: tuple(shape_named(shape) for shape in given[cell] if (shape, mode) in readings)
+                for cell, mode in _CELLS.items()
+            }
+            intents[intent] = record._replace(**left)
+    return intents
+
+
+def _require_shape(place: str, shape: str, shapes: Mapping[str, ShapeRecord]) -> None:
+    if shape not in shapes:
+        kind = "removed" if shape in SHAPES else "unknown"
+        raise ConfigError(f"{place}: {kind} shape {shown(str(shape))}; use one of: {', '.join(shapes)}")
+
+
+def _readings(shapes: Mapping[str, ShapeRecord]) -> tuple[Reading, ...]:
+    """Each shape in each content mode that it can have."""
+    return tuple(Reading(shape, mode) for shape, record in shapes.items() for mode in record.content_modes)
+
+
+def _row(intent: IntentRecord, readings: tuple[Reading, ...], unplaced: list[Reading]) -> tuple[Reading, ...]:
+    if intent.items is not None and intent.steps is not None:
+        cells = [Reading(shape, True) for shape in intent.items]
+        cells += [Reading(shape, False) for shape in intent.steps + COMMON_STEPS]
+        if row := tuple(dict.fromkeys(reading for reading in cells + unplaced if reading in readings)):
+            return row
+    # With no row, or with none of its shapes left, an intent takes them all.
+    return tuple(sorted(readings, key=lambda r: (r.shape != intent.default_shape, r.shape != Shape.CHECKLIST)))
+
+
+def _presets(shapes: Mapping[str, ShapeRecord]) -> Iterator[Preset]:
+    # Unvalidated, so that importing the package builds no validator.
+    preset = Preset.model_construct
+    yield preset(value=_AUTO, label="Auto", shape=None, content_mode=None)
+    for own, shape in sorted((record.preset, shape) for shape, record in shapes.items() if record.preset):
+        mode = own.content_mode if own.content_mode in shapes[shape].content_modes else None
+        yield preset(value=own.value, label=own.label, shape=shape, content_mode=mode)
+    for shape, record in shapes.items():
+        if not record.preset:
+            yield preset(value=str(shape), label=record.label, shape=shape, content_mode=None)
+
+
+def _written(records: Mapping[str, Any], fields: Iterable[str]) -> dict[str, dict[str, Any]]:
+    def plain(value: Any) -> Any:
+        if isinstance(value, tuple | frozenset):
+            return list(map(str, value if isinstance(value, tuple) else sorted(value)))
+        return str(value) if isinstance(value, str) else value
+
+    return {str(name): {field: plain(getattr(record, field)) for field in fields} for name, record in records.items()}
+
+
+CATALOG = Catalog({})
+READINGS = CATALOG.readings
+PRESETS = CATALOG.presets

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from router.output.catalog import Shape
 from router.output.features import FUNCTION_WORDS
+from router.output.labels import Shape
 from router.output.word_lists import HANDING_OVER, MAKING
 from router.text.clean import Message, clean
 from router.text.word_lists import Words

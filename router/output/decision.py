@@ -1,13 +1,27 @@
 """The decision about an output."""
 
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+from pydantic import Field, ValidationError, model_validator
 
 from router.cascade.decision import Frozen, Probability
 from router.cascade.proposal import Labels, Option, Proposable
-from router.output.catalog import Complexity, Intent, Reading, Scheduler, Shape
+from router.output.catalog import Catalog
 from router.output.label_set import OUTPUT
+from router.output.labels import (
+    INTENTS,
+    SHAPES,
+    Complexity,
+    IntentName,
+    OwnName,
+    Reading,
+    Scheduler,
+    ShapeName,
+    ShapeRecord,
+)
 from router.output.matrix import Correction, valid_readings
-from router.output.pins import Pins
+from router.output.pins import PINNABLE, Pins
 from router.output.wording import description, label, promise, read_slots
 
 MAX_ALTERNATIVES = 3
@@ -34,9 +48,37 @@ class OutputAlternative(Frozen):
         confidence: The chance that it is the right one.
     """
 
-    shape: Shape
+    shape: ShapeName
     content_mode: bool
     confidence: Probability
+
+
+class ShapeDefinition(Frozen):
+    """What an engine's own catalog says of a shape.
+
+    Attributes:
+        label: Its name for people.
+        description: What such a result is.
+        groups: What its entries are grouped by.
+        scheduler: How to place its entries in time.
+        content_mode: The mode that it forces, or None for either.
+    """
+
+    label: str
+    description: str
+    groups: str
+    scheduler: Scheduler
+    content_mode: bool | None
+
+
+def definitions(
+    catalog: Catalog, own: Reading, others: Iterable[OutputAlternative]
+) -> dict[str, ShapeDefinition] | None:
+    """What a decision must carry of its shapes to be proposed and confirmed where its catalog is unknown."""
+    if catalog.is_default:
+        return None
+    shapes = (own.shape, *(other.shape for other in others))
+    return {str(shape): ShapeDefinition(**catalog.shapes[shape]._asdict()) for shape in shapes}
 
 
 class Output(Proposable, label_set=OUTPUT):
@@ -59,10 +101,12 @@ class Output(Proposable, label_set=OUTPUT):
         pinned: The labels that the caller or the caller's rules fixed, and "shapes" if those were narrowed.
         in_scope: False if the message surely asks for nothing that a shape can hold. The labels are then a guess.
         revises: The message changes the previous request, and keeps its title and all else that it does not change.
+        definitions: Under a catalog of your own, what it says of the shape and of each alternative's. Otherwise it
+            is None, and is left out of the JSON.
     """
 
-    intent: Intent
-    shape: Shape
+    intent: IntentName
+    shape: ShapeName
     content_mode: bool
     complexity: Complexity
     time_horizon_days: int | None
@@ -77,6 +121,24 @@ class Output(Proposable, label_set=OUTPUT):
     pinned: tuple[str, ...] = ()
     in_scope: bool = True
     revises: bool = False
+    definitions: dict[OwnName, ShapeDefinition] | None = Field(None, exclude_if=lambda value: value is None)
+
+    @model_validator(mode="after")
+    def _has_known_labels(self) -> Self:
+        shapes = SHAPES if self.definitions is None else self.definitions
+        if self.shape not in shapes:
+            raise _not_among(shapes, self.shape, "shape")
+        for index, other in enumerate(self.alternatives):
+            if other.shape not in shapes:
+                raise _not_among(shapes, other.shape, "alternatives", index, "shape")
+        if self.definitions is None and self.intent not in INTENTS:
+            raise _not_among(INTENTS, self.intent, "intent")
+        return self
+
+    def _record(self, shape: str) -> ShapeRecord:
+        if self.definitions is None:
+            return SHAPES[shape]
+        return SHAPES.get(shape, ShapeRecord("", "", "")).amended(dict(self.definitions[shape]))
 
     def _readings(self) -> list[Reading]:
         return [Reading(self.shape, self.content_mode), *(Reading(a.shape, a.content_mode) for a in self.alternatives)]
@@ -86,18 +148,22 @@ class Output(Proposable, label_set=OUTPUT):
 
     def _options(self) -> list[Option]:
         slots = read_slots(self.request, self.title)
-        own, *others = self._readings()[: 1 + MAX_ALTERNATIVES]
-        return [
-            Option(own._asdict(), {"shape_label": own.shape.label, "content_mode_label": promise(slots, own)}),
-            *(Option(r._asdict(), {"label": label(slots, r), "description": description(r)}) for r in others),
-        ]
+        options: list[Option] = []
+        for reading in self._readings()[: 1 + MAX_ALTERNATIVES]:
+            record, mode = self._record(reading.shape), reading.content_mode
+            if options:
+                wording = {"label": label(slots, record, mode), "description": description(record, mode)}
+            else:
+                wording = {"shape_label": record.label, "content_mode_label": promise(slots, record, mode)}
+            options.append(Option(reading._asdict(), wording))
+        return options
 
     def _chosen(self, labels: Labels) -> dict[str, Any]:
         chosen, readings = Reading(**labels), self._readings()
         return {
             **labels,
-            "scheduler": chosen.shape.scheduler,
-            "groups": chosen.shape.groups,
+            "scheduler": self._record(chosen.shape).scheduler,
+            "groups": self._record(chosen.shape).groups,
             "corrections": self.corrections if chosen == readings[0] else (),
             "scores": self.scores | dict.fromkeys(labels, 1.0),
             "alternatives": tuple(OutputAlternative(**r._asdict(), confidence=0.0) for r in readings if r != chosen),
@@ -105,10 +171,14 @@ class Output(Proposable, label_set=OUTPUT):
 
     def _contradiction(self) -> str | None:
         readings = self._readings()
-        if not set(self.pinned) <= set(Pins._fields):
-            return f"only these can be pinned: {', '.join(Pins._fields)}"
+        if not set(self.pinned) <= set(PINNABLE):
+            return f"only these can be pinned: {', '.join(PINNABLE)}"
         if len(set(readings)) < len(readings):
             return "it offers one reading twice"
+        if self.definitions is not None:
+            # The matrix stays with the catalog, so only the modes can be checked.
+            wrong = [shape for shape, mode in readings if mode not in self._record(shape).content_modes]
+            return f"the shape {wrong[0]} cannot have that content_mode" if wrong else None
         pins = Pins(
             shape=self.shape if "shape" in self.pinned else None,
             content_mode=self.content_mode if "content_mode" in self.pinned else None,
@@ -119,3 +189,11 @@ class Output(Proposable, label_set=OUTPUT):
                 limit = f"the intent {self.intent}{' and these pins' if self.pinned else ''}"
                 return f"the shape {shape} with {'items' if mode else 'steps'} does not suit {limit}"
         return None
+
+
+def _not_among(labels: Iterable[str], value: str, *place: str | int) -> ValidationError:
+    """The error that an enum of these labels would give at this place."""
+    context = {"expected": ", ".join(f"'{label}'" for label in labels)}
+    return ValidationError.from_exception_data(
+        "Output", [{"type": "enum", "loc": place, "input": value, "ctx": context}]
+    )

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from router.cascade.rules import Hit
 from router.classifier.model import Features
-from router.output.catalog import CATALOG, Shape
+from router.output.catalog import CATALOG, Catalog
 from router.output.extract.context import Quantity
 from router.output.extract.count import item_count
 from router.output.extract.horizon import time_horizon
+from router.output.labels import INTENTS, Shape
 from router.output.request import Request, find_request
 from router.output.rules import agree, request_hits
 from router.output.rules.exclusions import EXCLUSIONS
@@ -37,8 +38,8 @@ _REFERRING = {
 }
 _DOMAIN_OF = {
     form: f"domain {intent}"
-    for intent, record in sorted(CATALOG.intents.items())
-    for word in record.domain_words
+    for intent, record in sorted(INTENTS.items())
+    for word in record.names
     for form in (word, plural(word))
 }
 
@@ -54,12 +55,16 @@ class Analysis:
     hits: list[Hit]
     conclusive: list[Hit]
     """The hits that nothing else in the prompt contradicts, and so may settle the shape."""
-    excluded: set[Shape]
+    excluded: set[str]
     counted_pieces: bool
     """It asks for a number of pieces to be written."""
     two_readings: bool
     """Counted pieces for an outlet: the pieces themselves, or a plan to make them."""
     features: Features
+    """They are the same under every catalog, as the weights are."""
+    catalog: Catalog
+    own_name: Hit | None = None
+    """One of the names that the catalog adds, where it names the result."""
 
     @property
     def names_a_result(self) -> bool:
@@ -72,13 +77,13 @@ class Analysis:
         return named and bool(self.request.link) and _REFERRING.keys().isdisjoint(self.request.clause.words)
 
 
-def analyse(message: Message) -> Analysis:
+def analyse(message: Message, catalog: Catalog = CATALOG) -> Analysis:
     """Parse the request, run the rules over it and list the features."""
     request = find_request(message)
     count, horizon = item_count(message, request), time_horizon(message, request)
     words, asking, phrase = message.whole.words, request.clause.words, request.phrase.words
     hits, exclusions = request_hits(request), EXCLUSIONS.scan(message.whole)
-    excluded = {Shape(hit.cue.excludes or "") for hit in exclusions}
+    excluded = {hit.cue.excludes or "" for hit in exclusions}
     if excluded:
         hits = [hit for hit in hits if hit.cue.labels.get("shape") not in excluded]
     names = [hit.cue.name for hit in hits]
@@ -104,7 +109,7 @@ def analyse(message: Message) -> Analysis:
         "phrase meaning": phrase[-2:],
         "conversation": _conversation(message, request),
     }
-    return Analysis(
+    analysis = Analysis(
         message,
         request,
         count,
@@ -115,7 +120,9 @@ def analyse(message: Message) -> Analysis:
         pieces,
         pieces and "pieces-for-outlet" in names and "counted-things" in names and "process-verb" not in names,
         features,
+        catalog,
     )
+    return catalog.recogniser.amend(analysis) if catalog.recogniser else analysis
 
 
 def topic_features(words: Iterable[str]) -> Features:

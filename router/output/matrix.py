@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from router.cascade.decision import Frozen
-from router.output.catalog import CATALOG, READINGS, Intent, Reading, Shape
+from router.output.labels import Reading, ShapeName
 from router.output.pins import Pins
 
 
@@ -18,34 +18,34 @@ class Correction(Frozen):
     """
 
     field: str
-    before: Shape | bool
-    after: Shape | bool
+    before: ShapeName | bool
+    after: ShapeName | bool
     reason: str
 
 
 @lru_cache(maxsize=4096)
 def open_readings(pins: Pins) -> tuple[Reading, ...]:
     """The readings that the pins leave open, whatever the intent."""
-    shapes = (pins.shape,) if pins.shape else pins.shapes or CATALOG.shapes
-    left = (r for r in READINGS if r.shape in shapes and pins.content_mode in (None, r.content_mode))
+    shapes = (pins.shape,) if pins.shape else pins.shapes or pins.catalog.shapes
+    left = (r for r in pins.catalog.readings if r.shape in shapes and pins.content_mode in (None, r.content_mode))
     # By name, so that the catalog's order breaks no tie.
     return tuple(sorted(left, key=lambda reading: reading.shape))
 
 
 @lru_cache(maxsize=4096)
-def valid_readings(intent: Intent, pins: Pins = Pins()) -> tuple[Reading, ...]:  # noqa: B008
+def valid_readings(intent: str, pins: Pins = Pins()) -> tuple[Reading, ...]:  # noqa: B008
     """The readings open to this intent under the pins, preferred first. Never empty."""
     allowed = open_readings(pins)
     # The caller outranks the matrix.
-    return allowed if pins.shape else tuple(r for r in CATALOG.row(intent) if r in allowed) or allowed
+    return allowed if pins.shape else tuple(r for r in pins.catalog.rows[intent] if r in allowed) or allowed
 
 
-def repair(intent: Intent, reading: Reading, pins: Pins = Pins()) -> tuple[Reading, tuple[Correction, ...]]:  # noqa: B008
+def repair(intent: str, reading: Reading, pins: Pins = Pins()) -> tuple[Reading, tuple[Correction, ...]]:  # noqa: B008
     """A valid reading near this one, and what changed. Pins replace their labels first and never move."""
     shape = pins.shape or reading.shape
     mode = reading.content_mode if pins.content_mode is None else pins.content_mode
     corrections = []
-    if mode not in CATALOG.shapes[shape].content_modes and pins.content_mode is None:
+    if mode not in pins.catalog.shapes[shape].content_modes and pins.content_mode is None:
         reason = f"A {shape} never has content_mode {str(mode).lower()}."
         corrections.append(Correction(field="content_mode", before=mode, after=not mode, reason=reason))
         mode = not mode

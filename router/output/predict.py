@@ -8,11 +8,12 @@ from router.cascade.decision import Source
 from router.cascade.rules import settling
 from router.classifier.calibration import Classifier, share_out
 from router.output.answers import OutputAnswer, ShapeAnswer
-from router.output.catalog import CATALOG, READINGS, Complexity, Intent, Reading, Shape
+from router.output.catalog import CATALOG, Catalog
 from router.output.conversation import Conversation
 from router.output.decision import MAX_ALTERNATIVES, Output, OutputAlternative
 from router.output.extract.details import Details
 from router.output.features import Analysis, topic_features
+from router.output.labels import COMPLEXITIES, INTENTS, SHAPES, Complexity, Reading, Shape
 from router.output.matrix import Correction, open_readings, repair, valid_readings
 from router.output.pins import Pins
 from router.output.request import Form
@@ -23,23 +24,25 @@ ITEMS = Reading(Shape.CHECKLIST, True)
 PLAN = Reading(Shape.PROJECT, False)
 CALENDAR = Reading(Shape.CALENDAR, True)
 
-CLASS_NAMES = {reading: f"{reading.shape} {'items' if reading.content_mode else 'steps'}" for reading in READINGS}
+CLASS_NAMES = CATALOG.class_names
 """What the weights call each reading."""
 HEADS: dict[str, Sequence[str]] = {
     "reading": list(CLASS_NAMES.values()),
     "intent": tuple(CATALOG.intents),
-    "complexity": tuple(CATALOG.complexities),
+    "complexity": tuple(COMPLEXITIES),
     "in_scope": ("no", "yes"),
     "revises": ("no", "yes"),
 }
 
 # Pieces to be written can also be planned or dated, which these intents allow.
-_PUBLISHING = tuple(intent for intent in CATALOG.intents if CALENDAR in valid_readings(intent))
+_PUBLISHING = tuple(intent for intent in INTENTS if CALENDAR in valid_readings(intent))
 _SHORT_PROMPT = 12
 # Below this, with no rule behind it, the classifier's best reading is no evidence of a shape.
 _FAINT = 0.25
 # A rule whose answer the classifier thinks less likely than not is right only about half the time.
 _CONTRADICTED = 0.5
+# The least precise of the built-in rules that read a name in the same place, on real prompts.
+_OWN_NAME = 0.98
 _NEVER_ZERO = 1e-12
 # A routine of steps beside a routine of items is little choice for a person. A to-do list beside a list is one.
 _SAME_SHAPE = 0.25
@@ -78,7 +81,7 @@ _SURE_READING = 0.9
 class Prediction:
     """What a tier concluded, before the gate."""
 
-    intent: Intent
+    intent: str
     reading: Reading
     confidence: float
     source: Source
@@ -109,13 +112,24 @@ class Odds:
             pins,
         )
         heads = self.model.predict(analysis.features)
+        catalog = pins.catalog
+        intents: Sequence[str] = _PUBLISHING if analysis.counted_pieces else ()
+        self.removed = self.own = 0.0
+        """The odds of the shapes that the catalog has removed, and of those that the weights cannot tell."""
+        if catalog.recogniser:
+            heads, removed, own = catalog.recogniser.adapt(heads, analysis)
+            intents = [each for each in catalog.intents if each in intents or each not in INTENTS] if intents else ()
+            if not pins.shape:
+                self.removed = 0.0 if pins.shapes else removed
+                self.own = sum(chance for shape, chance in own.items() if shape in (pins.shapes or own))
         # A label that the weights were not trained on is possible, but never likely.
-        self.readings = {reading: heads["reading"].get(name, _NEVER_ZERO) for reading, name in CLASS_NAMES.items()}
-        for reading in READINGS if analysis.excluded else ():
+        self.readings = {each: heads["reading"].get(name, _NEVER_ZERO) for each, name in catalog.class_names.items()}
+        for reading in catalog.readings if analysis.excluded else ():
             if reading.shape in analysis.excluded:
                 self.readings[reading] *= _NEVER_ZERO
-        intents = _PUBLISHING if analysis.counted_pieces else CATALOG.intents
-        self.intents = {pins.intent: 1.0} if pins.intent else {i: heads["intent"].get(i, _NEVER_ZERO) for i in intents}
+        self.intents = {each: heads["intent"].get(each, _NEVER_ZERO) for each in intents or catalog.intents}
+        if pins.intent:
+            self.intents = {pins.intent: 1.0}
         self.complexities = heads["complexity"]
         self.scope, revises = heads["in_scope"]["yes"], heads["revises"]["yes"]
         self.revision = revises * _IN_CONVERSATION / (revises * _IN_CONVERSATION + 1 - revises)
@@ -147,12 +161,12 @@ class Odds:
         """It is a whole request, with no sign of a revision."""
         return self.revision < _REVISES and self.scope >= _SURELY_IN_SCOPE and self.legible()
 
-    def favour(self, conversation: Conversation, intent: Intent | None = None) -> None:
+    def favour(self, conversation: Conversation, intent: str | None = None) -> None:
         """Pool the message's own intent with the conversation's topic, and lean to the previous `intent`."""
         words = self.analysis.message.whole.words
         leans = self.rather_revises() >= (_LEANS_THOUGH_NAMED if self.analysis.names_a_result else _LEANS)
         part = 1.0 if leans or conversation.shares_a_topic(words) else _UNRELATED
-        odds = {each: own * _SAME_INTENT ** (part * (each is intent)) for each, own in self.intents.items()}
+        odds = {each: own * _SAME_INTENT ** (part * (each == intent)) for each, own in self.intents.items()}
         said, weights = conversation.said and conversation.said.union(words), 1.0
         for topic, weight in ((said, _SAID), (conversation.reply, _REPLY)):
             if topic:
@@ -184,16 +198,16 @@ class Odds:
             return self.in_scope()
         best = max(self.readings, key=self.readings.__getitem__)
         bar = min(_SURE_READING, previous.confidence)
-        return self.analysis.names_a_result and best.shape is not previous.shape and self.readings[best] >= bar
+        return self.analysis.names_a_result and best.shape != previous.shape and self.readings[best] >= bar
 
     def legible(self) -> bool:
         """Whether the prompt is in words that the weights know."""
         words = self.analysis.message.whole.words
         return bool(words) and readable(words, self.model.tables["meaning"].rows)
 
-    def likeliest(self, readings: Mapping[Reading, float]) -> tuple[Intent, Reading]:
+    def likeliest(self, readings: Mapping[Reading, float]) -> tuple[str, Reading]:
         """The most probable valid combination."""
-        best, chosen = -1.0, (Intent.PERSONAL, ITEMS)
+        best, chosen = -1.0, ("", ITEMS)
         ceiling = max(readings.values())
         for intent in sorted(self.intents, key=self.intents.__getitem__, reverse=True):
             if (odds := self.intents[intent]) * ceiling <= best:
@@ -206,16 +220,18 @@ class Odds:
     def share(self, reading: Reading) -> float:
         """A reading's probability among those that the caller leaves open.
 
-        A pinned intent closes none here: a prompt that asks for a shape outside its row should be unsure.
+        A pinned intent closes none here: a prompt that asks for a shape outside its row should be unsure. So
+        should one that asks for a shape that the catalog has removed.
         """
-        return self.readings[reading] / (sum(map(self.readings.__getitem__, open_readings(self.pins))) or 1.0)
+        total = sum(map(self.readings.__getitem__, open_readings(self.pins)), self.removed)
+        return self.readings[reading] / (total or 1.0)
 
     def complexity(self, reading: Reading, details: Details) -> tuple[Complexity, float]:
         """The likeliest complexity that fits the reading, and the chance that it is right."""
         if self.pins.complexity:
             return self.pins.complexity, 1.0
-        stated = stated_complexities(reading, details)
-        best = max(stated or CATALOG.complexities, key=self.complexities.__getitem__)
+        stated = stated_complexities(reading, details, self.pins.catalog)
+        best = max(stated or COMPLEXITIES, key=self.complexities.__getitem__)
         curve = "stated complexity" if stated else "complexity"
         return best, self.calibration.chance(curve, self.complexities[best])
 
@@ -225,7 +241,7 @@ class Odds:
         same_shape = same_mode = total = 0.0
         for reading in valid_readings(found.intent, self.pins):
             odds = self.readings[reading]
-            if reading.shape is not shape:
+            if reading.shape != shape:
                 total += odds
                 if reading.content_mode is mode:
                     same_mode += odds
@@ -252,7 +268,9 @@ def predict(odds: Odds, details: Details, rule_bar: float, callers_rule: str | N
 def predict_revision(odds: Odds, previous: Output, chance: float, callers_rule: str | None) -> Prediction:
     """The previous labels, less those that the message or the pins change. `chance` is that it is a revision."""
     pins, (wanted, plain) = odds.pins, revised_reading(odds.analysis, previous)
-    intents = dict.fromkeys(CATALOG.intents, _NEVER_ZERO) | {each: own / 1000 for each, own in odds.intents.items()}
+    intents = {
+        each: odds.intents[each] / 1000 if each in odds.intents else _NEVER_ZERO for each in pins.catalog.intents
+    }
     # The intent gives way only to a shape that it cannot have.
     odds.intents = {pins.intent: 1.0} if pins.intent else intents | {previous.intent: 1.0}
     meant = {wanted._replace(content_mode=not wanted.content_mode): 0.1, wanted: 1.0}
@@ -298,18 +316,23 @@ def _by_rules(odds: Odds, rule_bar: float) -> Prediction | None:
         if {ITEMS, PLAN} <= set(valid_readings(intent, odds.pins)):
             reasoning = "It may want the pieces themselves or a plan to make them."
             return Prediction(intent, ITEMS, 0.5, Source.RULES, reasoning, trusted=False, second=PLAN)
-    if not (settled := settling(odds.analysis.conclusive, odds.calibration.precision, rule_bar)):
+    named, catalog = odds.analysis.own_name, odds.pins.catalog
+    measured = {named.cue.name: _OWN_NAME} if named else odds.calibration.precision
+    if not (settled := settling(odds.analysis.conclusive, measured, rule_bar)):
         return None
     cue, precision = settled[0].cue, settled[1]
     shape, mode = cue.labels["shape"], cue.labels.get("content_mode")
     meant = {
         reading: max(odds.readings[reading], _NEVER_ZERO)
-        for reading in open_readings(Pins(shape=shape, content_mode=mode))
+        for reading in open_readings(Pins(shape=shape, content_mode=mode, catalog=catalog))
     }
-    intent, reading = odds.likeliest(meant)
-    if reading not in meant or not odds.legible() or sum(map(odds.share, meant)) < _CONTRADICTED:
+    intent, reading = odds.likeliest(meant or odds.readings)
+    if reading not in meant or not (named or odds.legible()) or sum(map(odds.share, meant)) < _CONTRADICTED:
         return None
-    return Prediction(intent, reading, precision, Source.RULES, f"The {cue.name} rule finds {_described(reading)}.")
+    # A built-in rule was measured where the catalog's own shapes were no choice.
+    confidence = precision if named else round(precision * (1 - odds.own), 4)
+    reasoning = f"The {cue.name} rule finds {_described(reading)}."
+    return Prediction(intent, reading, confidence, Source.RULES, reasoning)
 
 
 def _by_classifier(odds: Odds, details: Details) -> Prediction:
@@ -329,11 +352,13 @@ def _by_classifier(odds: Odds, details: Details) -> Prediction:
 
 def _by_default(odds: Odds, details: Details) -> Prediction:
     intent = max(odds.intents, key=odds.intents.__getitem__)
-    shape = intent.default_shape
+    catalog = odds.pins.catalog
+    shape = catalog.intents[intent].default_shape
     short = len(odds.analysis.message.whole.words) < _SHORT_PROMPT
     if shape is Shape.PROJECT and short and odds.complexity(PLAN, details)[0] is Complexity.SIMPLE:
-        shape = Shape.CHECKLIST
-    reading, _ = repair(intent, Reading(shape, shape.holds_items and shape is not Shape.PROJECT), odds.pins)
+        shape = Shape.CHECKLIST if Shape.CHECKLIST in catalog.shapes else shape
+    modes = [mode for each, mode in catalog.rows[intent] if each == shape]
+    reading, _ = repair(intent, Reading(shape, True in modes and shape is not Shape.PROJECT), odds.pins)
     if reading.shape in odds.analysis.excluded:
         intent, reading = odds.likeliest(odds.readings)
     confidence = odds.calibration.chance("unreadable", odds.share(reading))
@@ -368,10 +393,12 @@ def by_llm(guess: Output, answer: ShapeAnswer | OutputAnswer, pins: Pins, reliab
     return found
 
 
-def stated_complexities(reading: Reading, details: Details | Output) -> tuple[Complexity, ...]:
+def stated_complexities(
+    reading: Reading, details: Details | Output, catalog: Catalog = CATALOG
+) -> tuple[Complexity, ...]:
     """The complexities that fit the span or the count; none if neither is stated in a way that limits them."""
     count, horizon = details.item_count, details.time_horizon_days
-    if horizon and CATALOG.shapes[reading.shape].spans_time:
+    if horizon and catalog.shapes[reading.shape].spans_time:
         return next((sizes for days, sizes in _BY_DAYS.items() if horizon >= days), ())
     if count and count >= _PAST_ONE_SITTING:
         return (Complexity.MEDIUM, Complexity.COMPLEX, Complexity.MASSIVE)
@@ -401,5 +428,7 @@ def alternatives(found: Prediction, odds: Odds) -> tuple[OutputAlternative, ...]
 @cache
 def _described(reading: Reading) -> str:
     shape, mode = reading
-    entries = (" of items" if mode else " of steps") if CATALOG.shapes[shape].content_mode is None else ""
+    if not isinstance(shape, Shape):
+        return f"the shape {shape}"
+    entries = (" of items" if mode else " of steps") if SHAPES[shape].content_mode is None else ""
     return f"{'an' if shape[0] in 'aeiou' else 'a'} {shape}{entries}"

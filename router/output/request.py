@@ -321,7 +321,7 @@ def noun_phrase_end(clause: Clause, first: int) -> int:
         word = words[end]
         if word in BOUNDARY and not _continues(words, end, first) and not _hyphenated(clause, end):
             break
-        if named == end and (_paused(clause, end) or _describes(words, end)):
+        if named == end and name_ends_at(clause, end):
             break
         end += 1
         if word in RESULTS and (named is None or words[named - 1] not in PLURAL_RESULTS or word in PLURAL_RESULTS):
@@ -330,6 +330,11 @@ def noun_phrase_end(clause: Clause, first: int) -> int:
     if named and words[named - 1] in PLURAL_RESULTS and words[end - 1] not in RESULTS:
         return named
     return end
+
+
+def name_ends_at(clause: Clause, at: int) -> bool:
+    """Whether the name of a result that stands just before this word is the head of its phrase."""
+    return _paused(clause, at) or _describes(clause.words, at)
 
 
 def _paused(clause: Clause, at: int) -> bool:

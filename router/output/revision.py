@@ -7,12 +7,14 @@ from functools import cache
 from itertools import islice, takewhile
 from typing import Any, cast
 
+from router.cascade.label_set import one_of
 from router.cascade.proposal import read_decision
 from router.errors import InputError
-from router.output.catalog import CATALOG, Reading, Shape
+from router.output.catalog import Catalog
 from router.output.decision import Output
 from router.output.features import Analysis
 from router.output.label_set import OUTPUT
+from router.output.labels import SHAPES, Reading, Shape, shape_named
 from router.output.request import Form, Request, parse
 from router.output.rules import request_hits
 from router.output.word_lists import HANDING_OVER, MAKING
@@ -29,18 +31,25 @@ _ONE_ENTRY = (
 )
 _OWN = Words("the, my, our, your, this, that, each, every")
 _SUPPLYING = Words(HANDING_OVER, MAKING)
-_SHAPE_OF = {name: shape for shape, record in CATALOG.shapes.items() for name in Words(record.ruled_out_by)}
+_SHAPE_OF = {name: shape for shape, record in SHAPES.items() for name in Words(record.ruled_out_by)}
 _SHAPE_OF |= {"board": Shape.TRACKER, "timeline": Shape.SCHEDULE, "sequence": Shape.CALENDAR}
 # Any result that is laid out in time goes by these names.
 _ANY_PLAN = Words("plan, schedule, timeline, timetable, roadmap, steps, course, lesson, sequence")
-_LAYOUT = Words(*_SHAPE_OF, *CATALOG.shapes, "dates, times, table, titles, paragraphs, side, cycle, repeating, boxes")
+_LAYOUT = Words(*_SHAPE_OF, *SHAPES, "dates, times, table, titles, paragraphs, side, cycle, repeating, boxes")
 _VERBS = {"compare": Shape.COMPARISON, "track": Shape.TRACKER, "schedule": Shape.CALENDAR}
 _AFTERTHOUGHT = Words("instead, please, again, too, now, version, format, form")
 _TITLE_CHARACTERS, _MAX_CLAUSES = 240, 8
 
 
-def read_previous(given: object) -> Output:
+def read_previous(given: object, catalog: Catalog) -> Output:
     """The `previous` argument: an `Output`, or its JSON as a dict or as text."""
+    previous = _as_output(given)
+    one_of("previous shape", str(previous.shape), catalog.shapes)
+    one_of("previous intent", str(previous.intent), catalog.intents)
+    return previous
+
+
+def _as_output(given: object) -> Output:
     if isinstance(given, Output):
         return given
     if isinstance(given, str | bytes):
@@ -70,22 +79,30 @@ def summary(previous: Output) -> dict[str, Any]:
 
 def revised_reading(analysis: Analysis, previous: Output) -> tuple[Reading, bool]:
     """The reading after a revision, and whether the words leave no doubt of it."""
-    before = previous.shape
+    before, records = previous.shape, analysis.catalog.shapes
     shape = _shape_asked_for(analysis, before) or before
-    if shape is before:
+    if shape not in records:
+        return Reading(before, previous.content_mode), False
+    if shape == before:
         others = (word for word in _LAYOUT.intersection(analysis.message.whole.words) if word not in _ANY_PLAN)
-        return Reading(shape, previous.content_mode), all(_SHAPE_OF.get(word, word) == shape for word in others)
-    record = CATALOG.shapes[shape]
+        plain = all(_SHAPE_OF.get(word, word) == shape for word in others)
+        if own := analysis.catalog.recogniser:
+            plain = plain and own.mentioned(analysis.message.whole) <= {shape}
+        return Reading(shape, previous.content_mode), plain
+    record = records[shape]
     if record.content_mode is not None or record.usually_items is False:
         return Reading(shape, bool(record.content_mode)), True
+    if shape not in SHAPES:
+        return Reading(shape, True), True
     # Entries stay what they were, if the earlier shape could hold either kind.
-    steps = "steps" in analysis.message.whole.words or (before.holds_items and not previous.content_mode)
+    either = records[before].content_mode is not False
+    steps = "steps" in analysis.message.whole.words or (either and not previous.content_mode)
     return Reading(shape, not steps), True
 
 
-def _shape_asked_for(analysis: Analysis, before: Shape) -> Shape | None:
+def _shape_asked_for(analysis: Analysis, before: str) -> str | None:
     """The shape in "put it on a calendar" or "give me a checklist", but not in "add a budget" or "fix the list"."""
-    requests = []
+    requests, timed = [], analysis.catalog.shapes[before].spans_time
     for clause in analysis.message.clauses[:_MAX_CLAUSES]:
         for lead in islice(_into().finditer(clause.text), _MAX_CLAUSES):
             first = clause.text.count(" ", 0, lead.end())
@@ -96,11 +113,11 @@ def _shape_asked_for(analysis: Analysis, before: Shape) -> Shape | None:
             return Shape.CHECKLIST
         if before is Shape.CHECKLIST and re.match(_ONE_ENTRY, own.order.text):
             return Shape.DOCUMENT
-        if own.opener in _VERBS and not CATALOG.shapes[before].spans_time and before is not Shape.DOCUMENT:
+        if own.opener in _VERBS and not timed and before is not Shape.DOCUMENT:
             return _VERBS[own.opener]
         if own.opener in _SUPPLYING and own.form is Form.THING and own.clause.words[own.subject] not in _OWN:
             requests.append(own)
-    named = (_named(request, before) for request in requests)
+    named = (_named(request, analysis.catalog, timed) for request in requests)
     return next((shape for shape in named if shape and shape not in analysis.excluded), None)
 
 
@@ -108,13 +125,16 @@ def _lists_things(request: Request) -> bool:
     return any(hit.cue.labels.get("content_mode") and hit.cue.decisive for hit in request_hits(request))
 
 
-def _named(request: Request, before: Shape) -> Shape | None:
+def _named(request: Request, catalog: Catalog, timed: bool) -> str | None:
+    """The shape that a request names. `timed` is whether the one before it was laid out in time."""
+    if catalog.recogniser and (own := catalog.recogniser.head_name(request)):
+        return shape_named(own.cue.labels["shape"])
     if " list of " in f" {request.phrase.text} ":
         return Shape.CHECKLIST
     hits = [hit.cue for hit in request_hits(request) if hit.cue.name.startswith("names-")]
     if firm := next((cue.labels["shape"] for cue in hits if "shape" in cue.labels), None):
         return Shape(firm)
-    return None if request.head in _ANY_PLAN and CATALOG.shapes[before].spans_time else _SHAPE_OF.get(request.head)
+    return None if request.head in _ANY_PLAN and timed else _SHAPE_OF.get(request.head)
 
 
 @cache

@@ -1,6 +1,6 @@
 """The words that the request's parser, the rules, the title and the wording share."""
 
-from router.output.catalog import CATALOG, Shape
+from router.output.labels import SHAPES, Shape
 from router.text.word_lists import Words
 
 # How a request opens.
@@ -149,13 +149,12 @@ PLAN = Words("""
 PLURAL_RESULTS = Words(*ITEM_NOUNS.values(), STEP_NOUNS)
 RESULTS = Words(
     PLURAL_RESULTS,
-    *(record.names | record.loose_names for record in CATALOG.shapes.values()),
+    *(record.names | record.loose_names for record in SHAPES.values()),
     "plan, strategy, guide, outline, menu, program",
 )
 # One text, which has no entries to count, date or give fields to. The added nouns are too loose to name a document.
 PROSE = Words(
-    frozenset(name.rpartition(" ")[2] for name in CATALOG.shapes[Shape.DOCUMENT].names)
-    - {"study", "brief", "paragraphs"},
+    frozenset(name.rpartition(" ")[2] for name in SHAPES[Shape.DOCUMENT].names) - {"study", "brief", "paragraphs"},
     """advert, update, newsletter, narrative, joke, riddle, application, warning, piece, recommendation, introduction,
     manifesto, ode""",
 )

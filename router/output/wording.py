@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from router.output.catalog import CATALOG, Reading, Wording
 from router.output.extract.title import capitalised, excerpt, excerpt_end
+from router.output.labels import ShapeRecord
 from router.output.request import Form, Request, find_request, guess_form, noun_phrase_end
 from router.output.word_lists import ARTICLE, DETERMINER, NOT_A_NOUN_PHRASE, PROSE, TASK_VERBS
 from router.text.clauses import Clause
@@ -79,26 +79,28 @@ class Slots(NamedTuple):
     prose_noun: str = ""
 
 
-def label(slots: Slots, reading: Reading) -> str:
+def label(slots: Slots, shape: ShapeRecord, items: bool) -> str:
     """The name of a choice: "Action plan to write 10 blogs"."""
-    return _filled(_wording(reading).labels, slots)
+    own = shape.items if items else shape.steps
+    return _filled(own.labels, slots) if own else _plain_label(shape, items)
 
 
-def promise(slots: Slots, reading: Reading) -> str:
+def promise(slots: Slots, shape: ShapeRecord, items: bool) -> str:
     """What the person will get: "I'll give you the actual blog titles"."""
-    return _filled(_wording(reading).promises, slots)
+    if own := shape.items if items else shape.steps:
+        return _filled(own.promises, slots)
+    name = _plain_label(shape, items)
+    # "SWOT analysis" keeps its capitals.
+    return f"I'll give you the {name[0].lower() + name[1:] if name[1:].islower() else name}"
 
 
-def description(reading: Reading) -> str:
-    return _wording(reading).description
+def description(shape: ShapeRecord, items: bool) -> str:
+    own = shape.items if items else shape.steps
+    return own.description if own else f"{shape.description}."
 
 
-def _wording(reading: Reading) -> Wording:
-    shape, mode = reading
-    record = CATALOG.shapes[shape]
-    own = record.items if mode else record.steps
-    label = record.label if mode or record.content_mode is False else f"{record.label}, as steps"
-    return own or Wording((label,), (f"I'll give you the {label.lower()}",), f"{record.description}.")
+def _plain_label(shape: ShapeRecord, items: bool) -> str:
+    return shape.label if items or shape.content_mode is False else f"{shape.label}, as steps"
 
 
 def _filled(templates: Sequence[str], slots: Slots) -> str:

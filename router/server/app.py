@@ -13,10 +13,9 @@ from fastapi.responses import HTMLResponse
 from router import __version__
 from router.api import Router, engine_of
 from router.errors import ConfigError
-from router.output.catalog import CATALOG
 from router.server import playground
 from router.server.bodies import Health
-from router.server.catalog import CatalogReply, catalog_reply
+from router.server.catalog import CatalogReply, catalog_reply, with_labels
 from router.server.endpoints import api_routes, error_schemas, security
 from router.server.guard import Guard, allowed_hosts
 from router.server.metrics import MEDIA_TYPE, metrics_of
@@ -32,8 +31,8 @@ _TEXT = {"content": {"text/plain": {"schema": {"type": "string"}}}}
 
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """Add the token to the schema. `Guard` checks it, as a dependency would run only after the body is read."""
-        schema = super().openapi()
+        """Add the catalog's labels, and the token. `Guard` checks it, as a dependency would run after the body."""
+        schema: dict[str, Any] = with_labels(super().openapi(), self.state.catalog)
         bearer = {"type": "http", "scheme": "bearer", "description": "ROUTER_TOKEN"}
         schema["components"]["securitySchemes"] = {"bearer": bearer}
         return schema
@@ -82,6 +81,7 @@ def create_app(
         responses=error_schemas(403),
         exception_handlers=EXCEPTION_HANDLERS,
     )
+    app.state.catalog = served.catalog
     app.state.threads = ThreadPoolExecutor(_THREADS, "router-server")
     app.add_middleware(Guard, token=token, hosts=names)
     # Not `include_router`, which adds a second round of matching to every request.
@@ -99,7 +99,7 @@ def create_app(
 
     @app.get("/v1/catalog", operation_id="catalog", summary="The labels of outputs", response_model=CatalogReply)
     async def catalog() -> Response:
-        return Json(catalog_reply(CATALOG))
+        return Json(catalog_reply(served.catalog))
 
     @app.get(
         "/metrics",

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no
 
 from router.arguments import ARGUMENTS, argument_schemas
 from router.files.cells import without_null
-from router.output.catalog import Intent, Shape
+from router.output.labels import Intent, Shape
 from router.text.content import CONTENT_SCHEMA
 from router.turn.labels import ActionType, Kind, Stance
 

@@ -1,9 +1,11 @@
-"""What `GET /v1/catalog` tells a front end."""
+"""What the server tells a front end of its catalog: `GET /v1/catalog`, and the labels in its schema."""
+
+from typing import Any
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
-from router.output.catalog import Catalog, Scheduler
-from router.output.pins import PRESETS, Preset
+from router.output.catalog import CATALOG, Catalog, Preset
+from router.output.labels import NAME, Complexity, Scheduler
 
 
 class _Entry(TypedDict):
@@ -63,14 +65,30 @@ def catalog_reply(catalog: Catalog) -> CatalogReply:
             for name, each in catalog.intents.items()
         ],
         "complexities": [
-            ComplexityEntry(value=name, label=name.label, description=name.description) for name in catalog.complexities
+            ComplexityEntry(value=name, label=name.label, description=name.description) for name in Complexity
         ],
         "matrix": {
             intent: MatrixRow(
-                items=[shape for shape, mode in catalog.row(intent) if mode],
-                steps=[shape for shape, mode in catalog.row(intent) if not mode],
+                items=[shape for shape, mode in catalog.rows[intent] if mode],
+                steps=[shape for shape, mode in catalog.rows[intent] if not mode],
             )
             for intent in catalog.intents
         },
-        "presets": list(PRESETS),
+        "presets": list(catalog.presets),
     }
+
+
+def with_labels(schema: Any, catalog: Catalog) -> Any:
+    """A JSON schema in which every list of the built-in shapes, intents or presets is the catalog's, and is closed."""
+    if isinstance(schema, list):
+        return [with_labels(each, catalog) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    node = {key: with_labels(value, catalog) for key, value in schema.items()}
+    for labels in ("shapes", "intents", "selector"):
+        if schema.get("enum") == list(getattr(CATALOG, labels)):
+            node["enum"] = list(getattr(catalog, labels))
+    # The models take any well-formed name beside the built-in ones, as they serve every catalog.
+    if len(options := [each for each in node.get("anyOf", ()) if each.get("pattern") != NAME]) == 1:
+        return {key: value for key, value in node.items() if key not in ("anyOf", "title")} | options[0]
+    return node | {"anyOf": options} if options else node

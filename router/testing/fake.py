@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from operator import ne
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,11 +12,11 @@ from router.cascade.question import Question, Reply
 from router.errors import ConfigError
 from router.llm.answers import Json, labels_of, takes, wire_schema
 from router.llm.config import ScriptedLLM
-from router.output.catalog import Intent
-from router.output.matrix import valid_readings
+from router.output.catalog import Catalog
+from router.output.labels import Intent, Shape
 
 # For a field that the test leaves open.
-_NEUTRAL = {"kind": "question", "shape": "checklist", "complexity": "simple"}
+_NEUTRAL = {"kind": "question", "complexity": "simple"}
 
 
 class FakeLLM(ScriptedLLM):
@@ -68,7 +69,9 @@ class FakeLLM(ScriptedLLM):
         fields = wire_schema(question.schema)["properties"]
         # The router fills a field that need not be answered from its own guess.
         needed = {name for name, field in question.schema.model_fields.items() if field.is_required()} | {"reposted"}
-        values = {name: self._value(name, field) for name, field in fields.items() if name in {*needed, *self.answer}}
+        catalog = getattr(question.schema, "catalog", None)
+        given = (_suited(catalog, self.answer) if catalog else {}) | self.answer
+        values = {name: _value(name, field, given) for name, field in fields.items() if name in {*needed, *given}}
         try:
             answer = question.schema.model_validate_json(json.dumps(values, default=repr), strict=True)
         except ValidationError as error:
@@ -76,19 +79,6 @@ class FakeLLM(ScriptedLLM):
             valid = ", ".join(map(str, labels_of(fields[name]))) or "True, False"
             raise ConfigError(f"FakeLLM's {name} must be one of {valid}, not {values[name]!r}") from None
         return Reply(answer=answer, reliability=self.reliability, usage=usage)
-
-    def _value(self, name: str, field: Json) -> Any:
-        if name in self.answer:
-            return self.answer[name]
-        if name == "kind" and self.answer.get("action_type"):
-            return "action"
-        if name == "intent":
-            return _intent_for(self.answer.get("shape", _NEUTRAL["shape"]), self.answer.get("content_mode", False))
-        if takes(field, "null"):
-            return None
-        if labels := labels_of(field):
-            return _NEUTRAL[name] if _NEUTRAL.get(name) in labels else labels[0]
-        return False
 
     def __repr__(self) -> str:
         return f"FakeLLM(fail={self.fail.value!r})" if self.fail else f"FakeLLM({self.answer!r})"
@@ -111,7 +101,22 @@ def _answer_fields() -> list[str]:
     return list(TurnAnswer.model_fields | OutputAnswer.model_fields | ChoiceAnswer.model_fields)
 
 
-def _intent_for(shape: object, content_mode: object) -> Intent:
-    """One for which the matrix leaves this reading alone."""
-    intents = (Intent.PERSONAL, *Intent)
-    return next((each for each in intents if (shape, content_mode) in valid_readings(each)), Intent.PERSONAL)
+def _value(name: str, field: Json, given: Mapping[str, Any]) -> Any:
+    if name in given:
+        return given[name]
+    if name == "kind" and given.get("action_type"):
+        return "action"
+    if takes(field, "null"):
+        return None
+    if labels := labels_of(field):
+        return _NEUTRAL[name] if _NEUTRAL.get(name) in labels else labels[0]
+    return False
+
+
+def _suited(catalog: Catalog, given: Mapping[str, Any]) -> dict[str, Any]:
+    """An intent, a shape and a content mode that the matrix leaves alone, as near to the given ones as there are."""
+    own_shape = given.get("shape", Shape.CHECKLIST) not in tuple(Shape)
+    neutral = {"shape": Shape.CHECKLIST, "content_mode": own_shape, "intent": Intent.PERSONAL}
+    wanted = [given.get(name, value) for name, value in neutral.items()]
+    valid = ((*reading, intent) for intent, row in catalog.rows.items() for reading in row)
+    return dict(zip(neutral, min(valid, key=lambda labels: list(map(ne, labels, wanted))), strict=True))

@@ -17,6 +17,7 @@ from router.classifier.fit import Example, Outcomes
 from router.classifier.model import Model
 from router.errors import InputError
 from router.files.rows import BadRow, read_rows
+from router.output.catalog import CATALOG, Catalog
 from router.text.clean import Message, clean
 from router.text.history import Exchange, last_exchange
 from router.validation import explain
@@ -30,6 +31,8 @@ class Row:
     exchange: Exchange
     expect: Mapping[str, Sequence[Any]]
     """The acceptable values of each label that the row has, best first."""
+    catalog: Catalog = CATALOG
+    """The catalog that an output's labels are from."""
 
     def has(self, labels: Iterable[str]) -> bool:
         return all(self.expect.get(label) for label in labels)

@@ -9,6 +9,7 @@ from router.cascade.decision import Frozen
 from router.cascade.flow import CaseOptions
 from router.classifier.calibration import LearnedWeights, threshold_for
 from router.classifier.fit import fit_corrections
+from router.output.catalog import CATALOG, Catalog
 from router.taxonomy.decision import CHOICE
 from router.taxonomy.definition import Example
 from router.taxonomy.taxonomy import Taxonomy, refitted
@@ -73,7 +74,7 @@ class Trial(Frozen):
 
 
 def learn_built_in(
-    name: str, traffic: Sequence[LoggedText], precision: float | None = None
+    name: str, traffic: Sequence[LoggedText], precision: float | None = None, catalog: Catalog = CATALOG
 ) -> tuple[LearnedWeights | None, Trial]:
     """Fit corrections to a label set's shipped weights, and return them if they keep their precision.
 
@@ -85,8 +86,9 @@ def learn_built_in(
     trial = Trial.of(name, logged, precision or recipe.label_set.precision)
     if trial.refusal:
         return None, trial
-    shipped, rows = CaseOptions(), [(_as_row(text), text) for text in logged]
-    model = shipped.classifier_for(recipe.label_set).model
+    shipped, rows = CaseOptions(), [(_as_row(text, catalog), text) for text in logged]
+    own_classes = catalog.own_classes if recipe is outputs.RECIPE else {}
+    model = shipped.classifier_for(recipe.label_set).model.with_classes(own_classes)
     examples = [(replace(recipe.example(row), weight=text.weight), text.part) for row, text in rows]
     unsure = [(row, text.part) for row, text in rows if not recipe.guess(shipped, row).confident]
 
@@ -94,7 +96,7 @@ def learn_built_in(
         """Fit without this part and the held-out one, and decide this part."""
         taught = [example for example, own in examples if own not in (HELD_OUT, part)]
         weights = LearnedWeights(fit_corrections(model, taught), threshold)
-        options = shipped.with_learned(recipe.label_set, weights)
+        options = shipped.with_learned(recipe.label_set, weights, own_classes)
         decided = [(recipe.guess(options, row), row) for row, own in unsure if own == part]
         return weights, [_Outcome(each.confident, each.confidence, row.accepts(each)) for each, row in decided]
 
@@ -127,12 +129,12 @@ def learn_taxonomy(
     return refit, trial.judged(_choose(taxonomy, held_out), _choose(refit, held_out))
 
 
-def _as_row(text: LoggedText) -> Row:
+def _as_row(text: LoggedText, catalog: Catalog) -> Row:
     expect = {label: [value] for label, value in text.labels.items()}
     # Only a question can be reposted, so another kind's False says nothing.
     if text.labels.get("kind") != "question":
         expect.pop("reposted", None)
-    return Row(clean(text.text), Exchange(assistant=text.assistant), expect)
+    return Row(clean(text.text), Exchange(assistant=text.assistant), expect, catalog)
 
 
 def _choose(taxonomy: Taxonomy, logged: Sequence[LoggedText]) -> list[_Outcome]:

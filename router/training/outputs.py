@@ -10,12 +10,13 @@ from router.classifier.calibration import Calibration, Classifier
 from router.classifier.fit import Channel, Example, Outcomes, fit
 from router.classifier.model import Model
 from router.output.case import OutputCase, standing_output
-from router.output.catalog import CATALOG, READINGS, Reading, Shape
+from router.output.catalog import Catalog
 from router.output.decision import Output
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
+from router.output.labels import Reading
 from router.output.pins import Pins
-from router.output.predict import CLASS_NAMES, HEADS, stated_complexities
+from router.output.predict import HEADS, stated_complexities
 from router.output.word_lists import is_plural
 from router.text.language import readable
 from router.training.corpus import CORPUS, Recipe, Row, read_labelled
@@ -37,9 +38,9 @@ def _example(row: Row) -> Example:
     if revises or row.exchange.user:
         return Example(features, {"revises": ["yes" if revises else "no"]}, _FOLLOW_UP_WEIGHT if revises else 1.0)
     modes = row.expect.get("content_mode", [])
-    readings = [reading for shape in row.expect.get("shape", []) for reading in _readings(Shape(shape), modes)]
+    readings = [reading for shape in row.expect.get("shape", []) for reading in _readings(shape, modes, row.catalog)]
     answers = {
-        "reading": [CLASS_NAMES[reading] for reading in readings if reading in READINGS],
+        "reading": [reading.class_name for reading in readings if reading in row.catalog.readings],
         "intent": row.expect.get("intent", []),
         "complexity": row.expect.get("complexity", []),
         "in_scope": ["yes"],
@@ -69,11 +70,11 @@ def _in_words_of(prompts: Sequence[Example], others: Sequence[Example]) -> Itera
         yield replace(example, features={**example.features, **kept})
 
 
-def _readings(shape: Shape, modes: Sequence[bool]) -> list[Reading]:
+def _readings(shape: str, modes: Sequence[bool], catalog: Catalog) -> list[Reading]:
     """Where either mode would do, teach the shape's usual one: a doubt between two right answers helps nobody."""
     if not modes:
-        return [reading for reading in READINGS if reading.shape is shape]
-    usual = CATALOG.shapes[shape].usually_items
+        return [reading for reading in catalog.readings if reading.shape == shape]
+    usual = catalog.shapes[shape].usually_items
     return [Reading(shape, usual if usual is not None and usual in modes else modes[0])]
 
 
@@ -107,8 +108,9 @@ def _head_nouns(examples: Sequence[Example]) -> set[str]:
 
 
 def _guess(options: CaseOptions, row: Row) -> Output:
-    previous = standing_output(options, row.exchange, Pins())
-    return OutputCase(options, row.message, row.exchange, Pins(), previous).guess()
+    pins = Pins(catalog=row.catalog)
+    previous = standing_output(options, row.exchange, pins)
+    return OutputCase(options, row.message, row.exchange, pins, previous).guess()
 
 
 def _guesses(model: Model, precision: Mapping[str, float], rows: Sequence[Row]) -> Iterator[tuple[Output, Row]]:

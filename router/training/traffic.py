@@ -9,10 +9,12 @@ from zlib import crc32
 
 from pydantic import BaseModel, Field, ValidationError
 
-from router.engine import LABEL_SETS
+from router.cascade.label_set import LabelSet
+from router.engine import label_sets_for
 from router.errors import InputError
 from router.files.rows import BadRow, read_rows
 from router.files.text import name_of
+from router.output.catalog import CATALOG, Catalog
 from router.taxonomy.decision import CHOICE
 from router.training.corpus import check_labels
 from router.watch.traffic import VERSION
@@ -72,13 +74,13 @@ class Traffic:
     """Lines that could not be read, each with its place and its cause."""
 
 
-def read_traffic(logs: Iterable[Path]) -> Traffic:
+def read_traffic(logs: Iterable[Path], catalog: Catalog = CATALOG) -> Traffic:
     """One row for each text: its last confirmation, or failing that the LLM's last answer."""
     traffic = Traffic()
     proposed: defaultdict[str, dict[object, _Entry]] = defaultdict(dict)
     rows: dict[object, LoggedText] = {}
     confirmations = []
-    for entry in _entries(logs, traffic.faults):
+    for entry in _entries(logs, label_sets_for(catalog), traffic.faults):
         if entry.type == "confirmation":
             confirmations.append(entry)
             continue
@@ -101,7 +103,7 @@ def read_traffic(logs: Iterable[Path]) -> Traffic:
     return traffic
 
 
-def _entries(logs: Iterable[Path], faults: list[str]) -> Iterator[_Entry]:
+def _entries(logs: Iterable[Path], label_sets: Mapping[str, LabelSet], faults: list[str]) -> Iterator[_Entry]:
     for log in logs:
         for row in read_rows(log, required=(), plain_lines=False):
             place = f"{name_of(log)}, line {row.line}"
@@ -111,7 +113,7 @@ def _entries(logs: Iterable[Path], faults: list[str]) -> Iterator[_Entry]:
             if isinstance(version := row.data.get("version"), int) and version > VERSION:
                 raise InputError(f"{place} has format version {version}; upgrade intent-shape-router to read it")
             try:
-                yield _checked(_Entry.model_validate(row.data))
+                yield _checked(_Entry.model_validate(row.data), label_sets)
             except ValidationError as error:
                 first = error.errors()[0]
                 faults.append(f"{place}: not a traffic entry: {first['loc'][0]}: {first['msg']}")
@@ -119,10 +121,10 @@ def _entries(logs: Iterable[Path], faults: list[str]) -> Iterator[_Entry]:
                 faults.append(f"{place}: {error}")
 
 
-def _checked(entry: _Entry) -> _Entry:
+def _checked(entry: _Entry, label_sets: Mapping[str, LabelSet]) -> _Entry:
     if entry.type != "confirmation" and not entry.text:
         raise InputError("the entry has no text")
-    label_set = LABEL_SETS.get(entry.set, CHOICE)
+    label_set = label_sets.get(entry.set, CHOICE)
     for name in label_set.main:
         if name not in entry.labels:
             raise InputError(f"the entry's labels have no {name}")

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from router import InputError, Intent, Router, Shape
-from router.output.catalog import Reading
+from router.output.labels import Reading
 from router.output.matrix import repair, valid_readings
 from router.output.pins import Pins
 from router.testing import FakeLLM

@@ -2,6 +2,7 @@ import pytest
 
 from router import Router, Shape
 from router.output.catalog import READINGS
+from router.output.labels import SHAPES
 from router.output.wording import description, label, promise, read_slots
 
 router = Router()
@@ -42,7 +43,7 @@ def slots(text):
     ],
 )
 def test_labels_come_from_the_prompt(text, reading, expected):
-    assert label(slots(text), reading) == expected
+    assert label(slots(text), SHAPES[reading[0]], reading[1]) == expected
 
 
 @pytest.mark.parametrize(
@@ -61,9 +62,9 @@ def test_labels_come_from_the_prompt(text, reading, expected):
 def test_every_reading_has_its_own_short_wording(text):
     read = slots(text)
     for texts in (
-        [label(read, reading) for reading in READINGS],
-        [description(reading) for reading in READINGS],
+        [label(read, SHAPES[shape], mode) for shape, mode in READINGS],
+        [description(SHAPES[shape], mode) for shape, mode in READINGS],
     ):
         assert len(set(texts)) == len(READINGS) == 18
         assert all(words[0].isupper() and len(words) <= 120 and "  " not in words for words in texts)
-    assert all(promise(read, reading).startswith("I'll ") for reading in READINGS)
+    assert all(promise(read, SHAPES[shape], mode).startswith("I'll ") for shape, mode in READINGS)

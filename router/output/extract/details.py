@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from router.output.catalog import CATALOG, Shape
 from router.output.decision import CustomProperty, Output
 from router.output.extract.context import Quantity, Strength, strongest
 from router.output.extract.count import BARE_NUMBER, MAX_COUNT, REVISED_COUNT_RULES, counts
@@ -11,6 +10,7 @@ from router.output.extract.horizon import EXTENSION, MAX_DAYS, REVISED_SPAN_RULE
 from router.output.extract.properties import custom_properties, revised_properties
 from router.output.extract.title import sentence, title
 from router.output.features import Analysis
+from router.output.labels import Shape
 
 _SCALED = re.compile(
     r"\b(?:(?P<double>double (?:it|that|them|the (?:number|list))|twice as many)"
@@ -40,7 +40,7 @@ def stated_details(analysis: Analysis) -> Details:
     )
 
 
-def revised_details(analysis: Analysis, previous: Output, shape: Shape) -> tuple[Details, dict[str, Quantity]]:
+def revised_details(analysis: Analysis, previous: Output, shape: str) -> tuple[Details, dict[str, Quantity]]:
     """The previous details with the message's changes, for a result of this shape, and the words that changed them."""
     if shape is Shape.DOCUMENT:
         # One text has no entries to count, date or give fields to.
@@ -57,7 +57,7 @@ def revised_details(analysis: Analysis, previous: Output, shape: Shape) -> tuple
     if number := strongest(counts(message, REVISED_COUNT_RULES)):
         if number.rule is not BARE_NUMBER or count or shape in (Shape.CHECKLIST, Shape.COMPARISON):
             count, found["item-count"] = number.quantity.value, number.quantity
-        elif days and not span and CATALOG.shapes[shape].spans_time:
+        elif days and not span and analysis.catalog.shapes[shape].spans_time:
             days, found["time-horizon"] = number.quantity.value * _unit(previous.request, days), number.quantity
     elif count and (scaled := _SCALED.search(message.whole.text)):
         count = min(2 * count, MAX_COUNT) if scaled["double"] else -(-count // 2)

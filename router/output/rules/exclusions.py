@@ -1,7 +1,7 @@
 """A shape that the person rules out: "not a checklist". These rules read the whole prompt."""
 
 from router.cascade.rules import Cue, CueTable
-from router.output.catalog import CATALOG
+from router.output.labels import SHAPES
 from router.text.word_lists import Words
 
 REFUSING = Words("""
@@ -13,17 +13,16 @@ _FILLER = Words("a, an, the, any, another, full, whole, detailed, long, day by d
 # The kind of a shape does not bring it back: "no content calendar".
 _KIND = Words("content, posting, editorial, marketing, daily, weekly, monthly, study, travel, meal, workout, formal")
 
-EXCLUSIONS = CueTable(
-    *(
-        Cue(
-            f"rules-out-{shape}",
-            rf"\b{REFUSING} (?:{_FILLER} ){{0,3}}(?:{_KIND} |\w+ n?or (?:an? )?)?{names}\b",
-            needs=names,
-            excludes=shape,
-            hits=[f"i don't want a {min(names)}", f"no weekly {min(names)}", f"without dates or a {min(names)}"],
-            misses=[f"i want a {min(names)}"],
-        )
-        for shape, record in sorted(CATALOG.shapes.items())
-        for names in [Words(shape, record.ruled_out_by)]
+
+def ruling_out(shape: str, names: Words) -> Cue:
+    return Cue(
+        f"rules-out-{shape}",
+        rf"\b{REFUSING} (?:{_FILLER} ){{0,3}}(?:{_KIND} |\w+ n?or (?:an? )?)?{names}\b",
+        needs=names,
+        excludes=shape,
+        hits=[f"i don't want a {min(names)}", f"no weekly {min(names)}", f"without dates or a {min(names)}"],
+        misses=[f"i want a {min(names)}"],
     )
-)
+
+
+EXCLUSIONS = CueTable(*(ruling_out(shape, Words(shape, each.ruled_out_by)) for shape, each in sorted(SHAPES.items())))

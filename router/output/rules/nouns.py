@@ -1,7 +1,7 @@
 """Rules on the noun that names the result. They read the request up to that noun, and so never its topic."""
 
 from router.cascade.rules import Cue, CueTable
-from router.output.catalog import CATALOG
+from router.output.labels import SHAPES
 from router.output.word_lists import IRREGULAR_PLURALS, ITEM_NOUNS, LONG_WORKS, SOFTWARE, STEP_NOUNS
 from router.text.word_lists import Words
 
@@ -48,7 +48,7 @@ NAMED_SHAPES = CueTable(
             misses=[f"ideas about my {min(names)}"],
         )
         for firm in (True, False)
-        for shape, record in sorted(CATALOG.shapes.items())
+        for shape, record in sorted(SHAPES.items())
         if (names := record.names if firm else record.loose_names)
     )
 )

@@ -1,4 +1,4 @@
-"""Labels are data: these tests edit the catalog, and nothing else, in a copy of the package."""
+"""Labels are data: these tests edit the built-in records, and nothing else, in a copy of the package."""
 
 import ast
 import json
@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from router import Complexity, Intent, Shape
-from router.output.catalog import CATALOG
+from router.output.labels import COMPLEXITIES, INTENTS, SHAPES
 
 ROOT = Path(__file__).parents[2]
-SOURCE = (ROOT / "router" / "output" / "catalog.py").read_text("utf-8")
+SOURCE = (ROOT / "router" / "output" / "labels.py").read_text("utf-8")
 
 DECIDE = """
 import json, sys
@@ -26,13 +26,6 @@ for text, arguments, answer in json.load(sys.stdin):
     print(json.dumps(output.proposal().event()["data"]))
 """
 
-FLASHCARDS = """
-    Shape.FLASHCARDS: ShapeRecord(
-        description="Two-sided cards for memorising", label="Flashcards", groups="Decks", content_mode=True,
-        names=Words("flashcards, anki deck"),
-    ),
-"""
-
 
 @pytest.fixture
 def decide(tmp_path):
@@ -40,7 +33,7 @@ def decide(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
 
     def proposals(catalog, calls):
-        (tmp_path / "router" / "output" / "catalog.py").write_text(catalog, "utf-8")
+        (tmp_path / "router" / "output" / "labels.py").write_text(catalog, "utf-8")
         environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
         printed = subprocess.check_output(
             [sys.executable, "-c", DECIDE], input=json.dumps(calls), cwd=tmp_path, env=environment, text=True
@@ -64,13 +57,13 @@ def in_reverse(source):
 
 
 def test_every_label_has_a_record():
-    assert (set(CATALOG.shapes), set(CATALOG.intents)) == (set(Shape), set(Intent))
-    assert set(CATALOG.complexities) == set(Complexity)
+    assert (set(SHAPES), set(INTENTS)) == (set(Shape), set(Intent))
+    assert set(COMPLEXITIES) == set(Complexity)
 
 
 def test_no_word_is_claimed_twice():
-    names = [name for record in CATALOG.shapes.values() for name in (*record.names, *record.loose_names)]
-    domains = [word for record in CATALOG.intents.values() for word in record.domain_words]
+    names = [name for record in SHAPES.values() for name in (*record.names, *record.loose_names)]
+    domains = [word for record in INTENTS.values() for word in record.names]
     assert (len(set(names)), len(set(domains))) == (len(names), len(domains))
 
 
@@ -83,29 +76,3 @@ def test_the_order_of_members_and_records_changes_no_decision(decide):
         for answer in (None, {"intent": "research", "shape": "routine", "content_mode": True}):
             calls.append(("something for the spring", {"intent": "research", "shapes": shapes}, answer))
     assert decide(in_reverse(SOURCE), calls) == decide(SOURCE, calls)
-
-
-def test_a_shape_that_the_weights_lack_needs_only_a_member_and_a_record(decide):
-    catalog = SOURCE.replace(
-        '    DOCUMENT = "document"\n', '    DOCUMENT = "document"\n    FLASHCARDS = "flashcards"\n'
-    )
-    catalog = catalog.replace("_SHAPES = {\n", "_SHAPES = {" + FLASHCARDS)
-    text = "Make an anki deck on the bones of the hand"
-    calls = [
-        (text, {"output_as": "flashcards"}, None),
-        (text, {"escalate": "always"}, {"intent": "learn", "shape": "flashcards", "content_mode": False}),
-        (text, {"shapes": ["flashcards", "budget"], "content_mode": True}, None),
-        (text, {"shapes": ["flashcards", "budget"]}, None),
-        ("Plan a 5-day trip to Japan", {}, None),
-    ]
-    *chosen, local, other = decide(catalog, calls)
-    for proposal in chosen:
-        assert (proposal["shape"], proposal["content_mode"], proposal["shape_label"]) == (
-            "flashcards",
-            True,
-            "Flashcards",
-        )
-        assert proposal["decision"]["groups"] == "Decks"
-    assert "flashcards" in [reading["shape"] for reading in (local, *local["alternatives"])]
-    assert "names-flashcards" in [hit["rule"] for hit in local["decision"]["evidence"]]
-    assert (other["shape"], other["decision"]["confident"]) == ("itinerary", True)

@@ -335,17 +335,16 @@ def test_the_selectors_pin_and_a_pin_that_overrides_the_matrix_says_so(visit, cl
     expect(step(page, "output", "Matrix")).to_contain_text("Overridden by a pin")
 
 
-def test_labels_come_from_the_catalog_and_stay_text(visit, client):
-    catalog = client.get("/v1/catalog").json()
-    for entry in (*catalog["shapes"], *catalog["intents"], *catalog["presets"]):
-        entry["label"] = f"<i>{entry['value']}</i>"
-    page = visit(client)
-    page.route("**/v1/catalog", lambda call: call.fulfill(json=catalog))
-    page.reload()
-    page.get_by_label("Intent").select_option(label="<i>travel</i>")
-    page.get_by_label("Output as").select_option(label="<i>budget</i>")
-    expect(page.locator("#output h3")).to_have_text("<i>budget</i>")
-    assert page.locator("i").count() == 0
+def test_it_shows_the_routers_own_catalog_and_its_labels_stay_text(visit, serve):
+    deck = {"description": "Cards to memorise.", "label": "<i>Deck</i>", "names": ["flashcards"]}
+    own = {"shapes": {"deck": deck, "calendar": None}, "intents": {"exams": {"description": "<i>Sitting</i> exams"}}}
+    page = anew(visit(serve(Router(catalog=own))), "Make flashcards on the kings of France")
+    expect(page.locator("#output h3")).to_have_text("<i>Deck</i>")
+    page.get_by_label("Output as").select_option(label="<i>Deck</i>")
+    page.get_by_label("Intent").select_option("exams")
+    expect(step(page, "output", "Matrix")).to_contain_text("Valid for exams")
+    assert page.locator("i, option[value=calendar]").count() == 0
+    assert page.get_by_role("button", name="a pin").count() == 0
 
 
 def test_every_example_gets_a_decision(visit, client):

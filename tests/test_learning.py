@@ -1,6 +1,7 @@
 import itertools
 import json
 import random
+import re
 import stat
 
 import pytest
@@ -138,6 +139,16 @@ def test_what_is_learnt_about_turns_settles_new_text_and_leaves_sure_cases_alone
         turn = after.triage_sync(f"green ladder {word}")
         assert (turn.kind, turn.confident) == (labels["kind"], True)
     assert after.route_sync("Write 10 blogs on AI safety") == before.route_sync("Write 10 blogs on AI safety")
+
+
+def test_learning_shows_its_progress_unless_it_is_quiet(turn_log, out, monkeypatch):
+    monkeypatch.setattr("router.cli.terminal._SECONDS_BETWEEN_LOG_LINES", 0)
+    shares = [
+        int(share) for share in re.findall(r"Learning turns: (\d+)%", run("learn", turn_log, "--out", out).stderr)
+    ]
+    assert (shares[0], shares[-1], shares) == (0, 100, sorted(shares))
+    again = run("learn", turn_log, "--out", out, "--quiet")
+    assert (again.exit_code, again.stderr) == (0, "")
 
 
 def test_what_is_learnt_about_outputs_settles_new_text(log, out):

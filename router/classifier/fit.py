@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logsumexp
+from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from router.classifier.calibration import log_odds
 from router.classifier.model import ZERO, Features, Model, Pooling, Table, divisor
+from router.classifier.softmax_solver import solve_from
 from router.errors import InputError
 
 Matrix = NDArray[np.floating[Any]]
@@ -99,7 +101,7 @@ def fit_corrections(model: Model, examples: Sequence[Example]) -> Model:
     # A feature of one text alone would only memorise it, and keep its words in the file.
     channels = {name: Channel(t.pooling, _CORRECTION_GAINS[t.pooling], min_count=2) for name, t in model.tables.items()}
     matrix = _FeatureMatrix(examples, channels)
-    values = sparse.hstack([matrix.values, np.ones((len(examples), 1))], format="csr")
+    values = sparse.hstack([matrix.values, np.ones((len(examples), 1))], format="csr", dtype=np.float32)
     logits, start, fitted = np.array([model.logits(example.features) for example in examples]), 0, []
     for head, classes in model.heads.items():
         targets = np.zeros((len(examples), len(classes)))
@@ -115,8 +117,10 @@ def fit_corrections(model: Model, examples: Sequence[Example]) -> Model:
 
 def quantised(keys: Sequence[str], weights: Matrix, pooling: Pooling, levels: int = 127) -> Table:
     """A table with one byte a weight. No byte is 0, so no row reads as missing."""
-    scale = float(np.abs(weights).max(initial=1e-9)) / levels
-    return Table(list(keys), (np.rint(weights / scale) + ZERO).astype(np.uint8).tobytes(), scale, pooling)
+    scale = float(max(weights.max(initial=1e-9), -weights.min(initial=0))) / levels
+    steps = weights / scale
+    np.add(np.rint(steps, out=steps), ZERO, out=steps)
+    return Table(list(keys), steps.astype(np.uint8).tobytes(), scale, pooling)
 
 
 def fit_curve(outcomes: Outcomes) -> tuple[float, float]:
@@ -187,12 +191,9 @@ def _fit_head(
 
 def _correct_head(values: Any, offsets: Matrix, targets: Matrix) -> Matrix:
     """Logistic regression that starts from given logits, which scikit-learn's cannot do."""
-    shape, mass = (values.shape[1], targets.shape[1]), targets.sum(axis=1, keepdims=True)
-
-    def loss(flat: Matrix) -> tuple[float, Matrix]:
-        log_chances = log_softmax(offsets + values @ flat.reshape(shape), axis=1)
-        gradient = (values.T @ (np.exp(log_chances) * mass - targets)).ravel() + flat / _CORRECTION_STRENGTH
-        return float(flat @ flat / (2 * _CORRECTION_STRENGTH) - (targets * log_chances).sum()), gradient
-
-    fitted = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100})
-    return np.asarray(fitted.x.reshape(shape))
+    mass = targets.sum(axis=1)
+    taught = np.flatnonzero(mass)
+    start, wanted = offsets[taught].astype(np.float32), (targets[taught] / mass[taught, None]).astype(np.float32)
+    # Sums differ in their last digits with the number of threads.
+    with threadpool_limits(1):
+        return solve_from(start, values[taught], wanted, (_CORRECTION_STRENGTH * mass[taught]).astype(np.float32))

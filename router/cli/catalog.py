@@ -8,4 +8,4 @@ def catalog(*, settings: flags.Given) -> None:
     """Print the catalog as YAML, to start your own from. With --catalog, check yours and print it in full."""
     from router.output.catalog_file import as_yaml
 
-    print(as_yaml(flags.read_catalog(settings).as_dict()), end="")
+    print(as_yaml(flags.read_catalog(flags.read_settings(settings)).as_dict()), end="")

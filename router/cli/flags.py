@@ -95,9 +95,9 @@ def catalog_flag() -> Group:
     return {"catalog": _option("catalog", "Options", str, "FILE", "A YAML file of your own shapes and intents.")}
 
 
-def read_catalog(given: Given) -> Catalog:
+def read_catalog(settings: "Settings") -> Catalog:
     """Read the catalog that the flag or `ROUTER_CATALOG` names, or else the built-in one."""
-    return Catalog(read_settings(given).catalog or {})
+    return Catalog(settings.catalog or {})
 
 
 def call_flags(names: Collection[str]) -> Group:

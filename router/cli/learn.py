@@ -37,7 +37,15 @@ def learn(
     settings: flags.Given,
 ) -> None:
     """Learn from the LLM's answers and people's confirmations. Writes only what holds on held-out rows."""
-    check_destination(out, in_use=[*logs, taxonomy], is_own=holds_taxonomy if taxonomy else holds_learned, force=force)
+    options = flags.read_settings(settings)
+    # Learning never reads the weights in use, and they are its usual destination.
+    options.learned = None
+    check_destination(
+        out,
+        in_use=[*logs, taxonomy, *options.files()],
+        is_own=holds_taxonomy if taxonomy else holds_learned,
+        force=force,
+    )
     warn_if_exposed(out, PRIVATE)
     if precision is not None and not 0 < precision < 1:
         raise ConfigError(f"--precision must be between 0 and 1, such as 0.95, not {precision:g}")
@@ -47,7 +55,7 @@ def learn(
     except ImportError as error:
         raise ConfigError(f"learning needs the train extra, and {error.name} is not installed") from None
 
-    catalog = flags.read_catalog(settings)
+    catalog = flags.read_catalog(options)
     traffic = read_traffic(logs, catalog)
     for fault in traffic.faults[:_MOST_FAULTS_SHOWN]:
         print_error(f"skipped {fault}")
@@ -60,20 +68,22 @@ def learn(
             f"the log has no answer or confirmation about {'a choice' if taxonomy else 'a turn or an output'}{hint}"
         )
 
-    print_error(f"Learning from {len(traffic.rows):,} texts...")
-    with Progress("Learning"):
-        if taxonomy:
-            refit, trial = learn_taxonomy(flags.load_taxonomy(taxonomy), traffic.rows, precision)
-            trials = [trial]
-            if not trial.refusal:
-                save_taxonomy(refit, out, PRIVATE)
-        else:
-            results = {
-                name: learn_built_in(name, traffic.rows, precision, catalog) for name in RECIPES if name in subjects
-            }
-            trials = [trial for _, trial in results.values()]
-            if lessons := {name: lesson for name, (lesson, _) in results.items() if lesson}:
-                save_learned(out, lessons, PRIVATE)
+    if not quiet:
+        print_error(f"Learning from {len(traffic.rows):,} texts...")
+    if taxonomy:
+        with Progress("Learning", quiet=quiet) as progress:
+            refit, trial = learn_taxonomy(flags.load_taxonomy(taxonomy), traffic.rows, precision, progress.update)
+        trials = [trial]
+        if not trial.refusal:
+            save_taxonomy(refit, out, PRIVATE)
+    else:
+        results = {}
+        for name in filter(subjects.__contains__, RECIPES):
+            with Progress(f"Learning {name}s", quiet=quiet) as progress:
+                results[name] = learn_built_in(name, traffic.rows, precision, catalog, progress.update)
+        trials = [trial for _, trial in results.values()]
+        if lessons := {name: lesson for name, (lesson, _) in results.items() if lesson}:
+            save_learned(out, lessons, PRIVATE)
 
     written = any(not trial.refusal for trial in trials)
     if as_json:

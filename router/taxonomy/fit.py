@@ -18,7 +18,7 @@ from router.cascade.gate import passes
 from router.classifier.calibration import threshold_for
 from router.classifier.fit import fit_softmax_curve, quantised
 from router.classifier.lexicon import load_lexicon
-from router.classifier.softmax_solver import Floats, solve
+from router.classifier.softmax_solver import STEPS, Floats, solve
 from router.taxonomy.definition import Definition, FitOptions
 from router.taxonomy.features import features, mixture, passages, spelled_out, wording
 from router.taxonomy.model import GAINS, ChoiceCalibration, Fitted, Index, Scorer, rarity
@@ -41,6 +41,7 @@ _LONE_WEIGHT = 4.0
 # Each part of the classifier: its share of the logits, and its strength, which is scikit-learn's C.
 _WORDS, _LEXICON = (1.0, 100.0), (0.6, 10.0)
 _WORDS_BESIDE_ENCODER, _ENCODER = (0.25, 100.0), (1.0, 100.0)
+_PARTS = 2
 _MOST_LANDMARKS, _SAMPLES_A_STEP = 3000, 256
 _FOLDS = 10
 # Once this many samples have been held out, more folds would cost much and change little.
@@ -54,7 +55,8 @@ def fit(definition: Definition, options: FitOptions, on_progress: Callable[[int,
     index = Index(definition, options.prefixes)
     samples = _samples(definition, options)
     folds = list(_folds(samples))
-    steps, done = 2 + len(folds) + (ceil(len(samples) / _SAMPLES_A_STEP) if options.encoder else 0), count()
+    encoding = ceil(len(samples) / _SAMPLES_A_STEP) if options.encoder else 0
+    steps, done = 2 + encoding + _PARTS * STEPS * (len(folds) + 1), count()
 
     def advance() -> None:
         on_progress(next(done), steps)
@@ -64,10 +66,7 @@ def fit(definition: Definition, options: FitOptions, on_progress: Callable[[int,
     with threadpool_limits(1):
         trainer = _Trainer(samples, len(definition.labels) + 1, options, advance)
         advance()
-        held_out: list[tuple[Sample, Floats]] = []
-        for fold in folds:
-            held_out += trainer.hold_out(fold)
-            advance()
+        held_out = [each for fold in folds for each in trainer.hold_out(fold)]
         calibration, report = _calibrate(definition, options, samples, held_out)
         scorer = trainer.scorer()
     advance()
@@ -114,7 +113,7 @@ class _Trainer:
     """Two linear classifiers whose logits add up: one on words, and one on the lexicon's or an encoder's vectors."""
 
     def __init__(self, samples: Sequence[Sample], classes: int, options: FitOptions, advance: Callable[[], None]):
-        self.samples, self.classes = samples, classes
+        self.samples, self.classes, self.advance = samples, classes, advance
         self.targets = np.array([sample.target for sample in samples])
         self.weights = np.array([sample.weight for sample in samples], np.float32)
         background, in_scope = np.array([s.origin == "background" for s in samples]), self.targets < classes - 1
@@ -145,7 +144,8 @@ class _Trainer:
         by_feature, by_vector = self._solve(self.usable)
         tables, counts, start = {}, dict(self.words.counts), 0
         for name, keys in self.words.keys.items():
-            own = GAINS[name] * by_feature[start : start + len(keys)]
+            own = by_feature[start : start + len(keys)]
+            own *= GAINS[name]
             start += len(keys)
             if name == "words" and not self.kernel:
                 unseen = sorted(_lexicon()[0].keys() - set(keys))
@@ -154,13 +154,16 @@ class _Trainer:
                 known, vectors = _look_up(keys)
                 own[known] += vectors @ by_vector
             scale = np.sqrt([rarity(count, len(self.samples)) for count in counts[name]], dtype=np.float32)
-            tables[name] = quantised(keys, own * scale[:, None], "sum")
+            own *= scale[:, None]
+            tables[name] = quantised(keys, own, "sum")
         embeddings = self.kernel.scorer(by_vector) if self.kernel else None
         return Scorer(self.classes, tables, counts, len(self.samples), embeddings)
 
     def _solve(self, used: Mask) -> list[Floats]:
         targets, weights = self.targets[used], self.weights[used]
-        return [share * solve(values[used], targets, self.classes, weights, c) for values, share, c in self.parts]
+        learnt = [solve(values[used], targets, self.classes, weights, c, self.advance) for values, _, c in self.parts]
+        # In place, here and in `scorer`: with many labels, these are most of the memory.
+        return [np.multiply(own, share, out=own) for own, (_, share, _) in zip(learnt, self.parts, strict=True)]
 
 
 class _WordMatrix:

@@ -21,6 +21,8 @@ _OUT_OF_SCOPE = "out_of_scope"
 _TEXT_FIELDS = ("text", "example", "utterance")
 _LABEL_FIELDS = ("label", "expect", "expect.label", "expect_label", "intent", "category", "route")
 _OPENS_AN_OUTLINE = re.compile(r"(?:\s*(?:#.*|---)\n)*\s*(?:- )?[^\n,;|\t{\[]+:(?: .*)?\n")
+# Two spaces before a "#" and one after it are the custom for a comment, so that is taken to be meant.
+_CUT_SHORT = re.compile(r"(?![ \t]{2,}# )[ \t]+#[^\n\0]*")
 _HEAD = 1 << 16
 _PROBLEMS_LISTED = 5
 # "routes" and "utterances" are semantic-router's words. Its files hold settings too, which mean nothing here.
@@ -36,12 +38,13 @@ _FIELDS = {
 
 @dataclass
 class Draft:
-    """What a file says, as the arguments of `Taxonomy.fit`."""
+    """What a file says, as the arguments of `Taxonomy.fit`, and what its author may not have meant."""
 
     examples: dict[str, list[str]] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
     patterns: dict[str, list[str]] = field(default_factory=dict)
     out_of_scope: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def read_source(path: FilePath) -> Draft:
@@ -222,6 +225,7 @@ def _add_label(draft: Draft, label: str, node: Node) -> None:
         raise _Fault(node, f'{quoted(label)} needs a list of examples, or "examples", "description" or "patterns"')
     examples, patterns = _texts(fields.get("examples")), _texts(fields.get("patterns"))
     description = " ".join(_texts(fields.get("description")))
+    draft.warnings += [warning for each in fields.values() for warning in _cut_short(label, each)]
     if field_name(label) == _OUT_OF_SCOPE:
         if patterns:
             raise _Fault(node, f"{_OUT_OF_SCOPE} takes examples only")
@@ -261,9 +265,24 @@ def _label_fields(node: MappingNode) -> dict[str, Node]:
     return fields
 
 
+def _items(node: Node | None) -> list[Node]:
+    return [] if node is None else node.value if isinstance(node, SequenceNode) else [node]
+
+
 def _texts(node: Node | None) -> list[str]:
-    items = [] if node is None else node.value if isinstance(node, SequenceNode) else [node]
-    return [text for item in items if not _is_null(item) and (text := _text(item)).strip()]
+    return [text for item in _items(node) if not _is_null(item) and (text := _text(item)).strip()]
+
+
+def _cut_short(label: str, node: Node) -> Iterator[str]:
+    """YAML ends unquoted text at " #", as in `order #4411 is late`."""
+    for item in _items(node):
+        end = item.end_mark
+        lost = _CUT_SHORT.match(end.buffer or "", end.index)
+        if lost and isinstance(item, ScalarNode) and not item.style:
+            yield (
+                f"Line {end.line + 1}: {quoted(item.value)} of {quoted(label)} is cut short, as YAML takes "
+                f"{quoted(lost[0].strip())} for a comment. Put quotes around the text."
+            )
 
 
 def _text(node: Node) -> str:

@@ -11,17 +11,20 @@ from typing import Any
 from router.cascade.label_set import LabelSet
 from router.cascade.rules import Rule
 from router.classifier import storage
-from router.errors import ConfigError
+from router.errors import ConfigError, InputError
 from router.files.writing import SHARED
 from router.llm.answers import fingerprint
 from router.taxonomy.decision import CHOICE
-from router.taxonomy.definition import Definition, Example, FitOptions, Pattern, by_label, define, several
+from router.taxonomy.definition import Definition, Example, FitOptions, Pattern, by_label, define, quoted, several
 from router.taxonomy.model import Fitted
 from router.taxonomy.report import Report
 from router.taxonomy.storage import FORMAT, VERSION, pack, unpack
 
 Location = str | os.PathLike[str]
 Progress = Callable[[int, int], object]
+
+# There is a weight for every feature and label, and more labels bring more features.
+_MOST_LABELS = 2000
 
 
 class Taxonomy:
@@ -69,15 +72,16 @@ class Taxonomy:
             raise ConfigError("query_prefix is read by an encoder, so name one too")
         if on_progress is not None and not callable(on_progress):
             raise ConfigError(f"on_progress must be a function, not {type(on_progress).__name__}")
+        warnings: list[str] = []
         if isinstance(examples, str | os.PathLike):
             from router.taxonomy.sources import read_source
 
             source = read_source(examples)
-            examples = source.examples
+            examples, warnings = source.examples, source.warnings
             descriptions = source.descriptions | by_label(descriptions, "descriptions")
             patterns = source.patterns | by_label(patterns, "patterns")
             out_of_scope = [*source.out_of_scope, *several(out_of_scope, "out_of_scope")]
-        return _fit(define(examples, descriptions, patterns, out_of_scope), options, on_progress)
+        return _fit(define(examples, descriptions, patterns, out_of_scope), options, on_progress, warnings)
 
     @classmethod
     def load(cls, path: Location, *, encoder: Location | None = None) -> "Taxonomy":
@@ -137,7 +141,14 @@ def _restored(header: dict[str, Any], body: bytes) -> Taxonomy:
     return Taxonomy(unpack(header, body, "the pickled taxonomy"))
 
 
-def _fit(definition: Definition, options: FitOptions, on_progress: Progress | None = None) -> Taxonomy:
+def _fit(
+    definition: Definition, options: FitOptions, on_progress: Progress | None, warnings: Iterable[str] = ()
+) -> Taxonomy:
+    if len(definition.labels) > _MOST_LABELS:
+        raise InputError(
+            f"there are {len(definition.labels):,} labels, and a taxonomy takes at most {_MOST_LABELS:,}. They begin "
+            f"with {', '.join(map(quoted, definition.labels[:3]))}: is that the right column?"
+        )
     try:
         from router.taxonomy.fit import fit
     except ImportError as error:
@@ -145,7 +156,9 @@ def _fit(definition: Definition, options: FitOptions, on_progress: Progress | No
             f"fitting a taxonomy needs the train extra, and {error.name} is not installed: "
             "install intent-shape-router[train] from its path or git URL"
         ) from None
-    return Taxonomy(fit(definition, options, on_progress or (lambda *_: None)))
+    fitted = fit(definition, options, on_progress or (lambda *_: None))
+    report = fitted.report.model_copy(update={"warnings": (*warnings, *fitted.report.warnings)})
+    return Taxonomy(replace(fitted, report=report))
 
 
 def _path(path: object) -> Location:
@@ -164,12 +177,14 @@ def holds_taxonomy(path: Location) -> bool:
     return storage.has_format(path, FORMAT)
 
 
-def refitted(taxonomy: Taxonomy, more: Iterable[Example], precision: float | None = None) -> Taxonomy:
+def refitted(
+    taxonomy: Taxonomy, more: Iterable[Example], precision: float | None = None, on_progress: Progress | None = None
+) -> Taxonomy:
     """Fit the same labels on the taxonomy's own examples and these. `precision` sets its gate anew."""
     definition, options = taxonomy._fitted.definition, taxonomy._fitted.options
     if precision is not None:
         options = FitOptions.checked(**dict(options, precision=precision, threshold=None))
-    return _fit(replace(definition, examples=(*definition.examples, *more)), options)
+    return _fit(replace(definition, examples=(*definition.examples, *more)), options, on_progress)
 
 
 def taxonomy_label_set(taxonomy: Taxonomy) -> LabelSet:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple, Self
 
 from router.api import Router
@@ -12,7 +13,7 @@ from router.classifier.fit import fit_corrections
 from router.output.catalog import CATALOG, Catalog
 from router.taxonomy.decision import CHOICE
 from router.taxonomy.definition import Example
-from router.taxonomy.taxonomy import Taxonomy, refitted
+from router.taxonomy.taxonomy import Progress, Taxonomy, refitted
 from router.text.clean import clean
 from router.text.history import Exchange
 from router.training import outputs, turns
@@ -57,10 +58,10 @@ class Trial(Frozen):
     def judged(self, before: Sequence[_Outcome], after: Sequence[_Outcome]) -> Self:
         """Compare the decisions on the held-out rows before and after the refit."""
         (was, was_right), (now, now_right) = _settled(before), _settled(after)
-        precision, count = now_right / now if now else None, sum(outcome.confident for outcome in after)
+        precision, sure = now_right / now if now else None, sum(outcome.confident for outcome in after)
         refusal = None
-        if precision is None or count < _FEWEST_SETTLED:
-            refusal = f"it settles {count} held-out rows, too few to measure a precision"
+        if precision is None or sure < _FEWEST_SETTLED:
+            refusal = f"it settles {sure} held-out rows, too few to measure a precision"
         elif precision < self.wanted_precision:
             refusal = f"its precision on held-out rows is {precision:.1%}, under {self.wanted_precision:.1%}"
         elif now_right < was_right and was_right >= self.wanted_precision * was:
@@ -74,7 +75,11 @@ class Trial(Frozen):
 
 
 def learn_built_in(
-    name: str, traffic: Sequence[LoggedText], precision: float | None = None, catalog: Catalog = CATALOG
+    name: str,
+    traffic: Sequence[LoggedText],
+    precision: float | None = None,
+    catalog: Catalog = CATALOG,
+    on_progress: Progress = lambda *_: None,
 ) -> tuple[LearnedWeights | None, Trial]:
     """Fit corrections to a label set's shipped weights, and return them if they keep their precision.
 
@@ -89,8 +94,15 @@ def learn_built_in(
     shipped, rows = CaseOptions(), [(_as_row(text, catalog), text) for text in logged]
     own_classes = catalog.own_classes if recipe is outputs.RECIPE else {}
     model = shipped.classifier_for(recipe.label_set).model.with_classes(own_classes)
-    examples = [(replace(recipe.example(row), weight=text.weight), text.part) for row, text in rows]
-    unsure = [(row, text.part) for row, text in rows if not recipe.guess(shipped, row).confident]
+    parts = {text.part for text in logged} | {HELD_OUT}
+    # Reading all the texts takes about as long as one fit.
+    steps, fits = len(rows) * (1 + len(parts)), count(2)
+    examples, unsure = [], []
+    for done, (row, text) in enumerate(rows):
+        on_progress(done, steps)
+        examples.append((replace(recipe.example(row), weight=text.weight), text.part))
+        if not recipe.guess(shipped, row).confident:
+            unsure.append((row, text.part))
 
     def try_on(part: int, threshold: float = 0.0) -> tuple[LearnedWeights, list[_Outcome]]:
         """Fit without this part and the held-out one, and decide this part."""
@@ -98,9 +110,10 @@ def learn_built_in(
         weights = LearnedWeights(fit_corrections(model, taught), threshold)
         options = shipped.with_learned(recipe.label_set, weights, own_classes)
         decided = [(recipe.guess(options, row), row) for row, own in unsure if own == part]
+        on_progress(len(rows) * next(fits), steps)
         return weights, [_Outcome(each.confident, each.confidence, row.accepts(each)) for each, row in decided]
 
-    folds = [outcome for part in {text.part for text in logged} - {HELD_OUT} for outcome in try_on(part)[1]]
+    folds = [outcome for part in parts - {HELD_OUT} for outcome in try_on(part)[1]]
     threshold = threshold_for([(o.confidence, o.right) for o in folds if o.confident], trial.wanted_precision)
     if threshold is None:
         return None, trial.refused(f"no threshold can be shown to give {trial.wanted_precision:.1%} precision")
@@ -110,7 +123,10 @@ def learn_built_in(
 
 
 def learn_taxonomy(
-    taxonomy: Taxonomy, traffic: Sequence[LoggedText], precision: float | None = None
+    taxonomy: Taxonomy,
+    traffic: Sequence[LoggedText],
+    precision: float | None = None,
+    on_progress: Progress = lambda *_: None,
 ) -> tuple[Taxonomy, Trial]:
     """Refit a taxonomy on its own examples and the log's. Without enough rows, it comes back as it was."""
     own, labels = labels_hash(taxonomy.labels), set(taxonomy.labels)
@@ -125,7 +141,8 @@ def learn_taxonomy(
     if trial.refusal:
         return taxonomy, trial
     taught = [Example(t.text, t.labels["label"], t.weight, t.stands_for) for t in logged if t.part != HELD_OUT]
-    refit, held_out = refitted(taxonomy, taught, precision), [text for text in logged if text.part == HELD_OUT]
+    refit = refitted(taxonomy, taught, precision, on_progress)
+    held_out = [text for text in logged if text.part == HELD_OUT]
     return refit, trial.judged(_choose(taxonomy, held_out), _choose(refit, held_out))
 
 

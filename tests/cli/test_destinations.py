@@ -102,6 +102,14 @@ def test_a_file_that_the_settings_use_is_refused_even_with_force(command, out):
     assert folder() == before
 
 
+def test_learn_refuses_its_catalog_and_may_replace_the_weights_in_use(monkeypatch):
+    Path("catalog.yaml").write_text("shapes: {tracker: null}\n")
+    shutil.copyfile(STORED / "learned-1.gz", "learned")
+    monkeypatch.setenv("ROUTER_LEARNED", "learned")
+    assert "would overwrite" in run(*COMMANDS["learn"], "catalog.yaml", "--catalog", "catalog.yaml", "--force").stderr
+    assert "at least 100" in run(*COMMANDS["learn"], "learned").stdout
+
+
 def test_a_batch_of_the_traffic_log_adds_nothing_to_it(monkeypatch):
     Path("log.jsonl").write_text('{"text": "zzqx"}\n')
     monkeypatch.setenv("ROUTER_TRAFFIC_LOG", "log.jsonl")

@@ -136,6 +136,26 @@ def test_the_command_reports_weak_labels_as_plain_text(tmp_path):
     assert "warning: No threshold" in result.stderr
 
 
+def test_an_example_that_yaml_cuts_short_is_warned_of_and_a_comment_is_not(tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        'late: # shipping\n  - order #4411 is late\n  - "parcel #2 is lost" # quoted\n  - still waiting  # a comment\n'
+        "  - C# course not sent\n  - #slow again\n"
+    )
+    cut = [warning for warning in printed("fit", "a.yaml", "--out", "a")["warnings"] if "cut short" in warning]
+    assert [warning.partition(" for a comment")[0] for warning in cut] == [
+        "Line 2: 'order' of 'late' is cut short, as YAML takes '#4411 is late'",
+        "Line 6: '' of 'late' is cut short, as YAML takes '#slow again'",
+    ]
+
+
+def test_too_many_labels_are_refused_before_any_fitting(tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\n" + "".join(f"my refund,T-{n}\n" for n in range(2001)))
+    steps = []
+    with pytest.raises(InputError, match=r"2,001 labels.*at most 2,000.*'T-0', 'T-1'"):
+        Taxonomy.fit("a.csv", on_progress=lambda *step: steps.append(step))
+    assert steps == []
+
+
 @pytest.mark.parametrize(
     ("content", "out", "message"),
     [

@@ -113,7 +113,7 @@ class Router:
         Raises:
             InputError: The text or an argument cannot be used. A provider's failure is never raised.
         """
-        call: Call[Turn] = self._engine.prepare("triage", text, arguments)
+        call: Call[Turn] = await self._engine.prepare_async("triage", text, arguments)
         return await call.run()
 
     def triage_sync(self, text: Content, **arguments: Unpack[TriageArguments]) -> Turn:
@@ -135,7 +135,7 @@ class Router:
         Raises:
             InputError: The text or an argument cannot be used, or two pins contradict each other.
         """
-        call: Call[Output] = self._engine.prepare("classify", text, arguments)
+        call: Call[Output] = await self._engine.prepare_async("classify", text, arguments)
         return await call.run()
 
     def classify_sync(self, text: Content, **arguments: Unpack[ClassifyArguments]) -> Output:
@@ -152,7 +152,7 @@ class Router:
             text: The message.
             **arguments: Any arguments of `triage` and of `classify`.
         """
-        call: Call[Route] = self._engine.prepare("route", text, arguments)
+        call: Call[Route] = await self._engine.prepare_async("route", text, arguments)
         return await call.run()
 
     def route_sync(self, text: Content, **arguments: Unpack[RouteArguments]) -> Route:

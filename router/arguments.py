@@ -18,10 +18,12 @@ from router.errors import InputError
 from router.output.catalog import CATALOG
 from router.output.decision import Output
 from router.output.labels import Complexity, Intent, Shape
+from router.text.allowance import UNLIMITED, Allowance
 from router.text.history import HISTORY_SCHEMA, History
 from router.validation import Text, explain, must_be
 
 _LONGEST_DEADLINE = 1e9
+_CHECKED_WHOLE = frozenset({"tag", "previous", "shapes", "labels"})
 _CLOSED = ConfigDict(extra="forbid")
 
 
@@ -103,11 +105,14 @@ def _adapter(call: str) -> TypeAdapter[dict[str, Any]]:
     return TypeAdapter(ARGUMENTS[call])
 
 
-def check_arguments(call: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def check_arguments(call: str, arguments: Mapping[str, Any], allowance: Allowance = UNLIMITED) -> dict[str, Any]:
     """Return the validated arguments of a call, or raise an `InputError` that names the cause."""
     if unknown := arguments.keys() - ARGUMENT_NAMES[call]:
         valid = ", ".join(sorted(ARGUMENT_NAMES[call]))
         raise InputError(f"{call} has no argument {shown(min(map(str, unknown)))}; it takes: {valid}")
+    if allowance is not UNLIMITED:
+        for name in _CHECKED_WHOLE.intersection(arguments):
+            allowance.spend_on(arguments[name])
     try:
         return _adapter(call).validate_python(arguments)
     except ValidationError as error:

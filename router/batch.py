@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from time import perf_counter
 from typing import Any, TypeVar
 
 from router.cascade.flow import T
@@ -12,7 +13,8 @@ from router.errors import InputError
 Row = TypeVar("Row")
 
 # Rows settled locally never wait, so the loop is handed to other tasks this often.
-_ROWS_A_TURN = 32
+_TURN_SECONDS = 0.004
+_SKIPS_A_TURN = 1000
 _END: Any = object()
 
 
@@ -22,7 +24,7 @@ async def in_order(
     """Each row's result, or the `InputError` that it caused. At most `window` rows are held."""
     held: deque[Any] = deque()
     failure: list[Exception] = []
-    seen = 0
+    turn_began = perf_counter()
     source = _until_it_fails(rows, failure)
     reading: asyncio.Future[Any] | None = None
     try:
@@ -45,9 +47,9 @@ async def in_order(
                 held.append(asyncio.ensure_future(call.finish(wait_for_slot=True)) if call.start() else call.result)
             except InputError as error:
                 held.append(error)
-            seen += 1
-            if seen % _ROWS_A_TURN == 0 or isinstance(held[-1], asyncio.Future):
+            if perf_counter() - turn_began > _TURN_SECONDS or isinstance(held[-1], asyncio.Future):
                 await asyncio.sleep(0)
+                turn_began = perf_counter()
             while held and (len(held) >= window or _is_ready(held[0])):
                 yield await _next(held)
         while held:
@@ -101,3 +103,5 @@ async def route_calls(
         if skip < 0:
             own = row if isinstance(row, Mapping) else {"text": row}
             yield "route", {**shared, **({"history": None} if "messages" in own else {}), **own}
+        elif skip % _SKIPS_A_TURN == 0:
+            await asyncio.sleep(0)

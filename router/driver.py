@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic
 
 from router.cascade.flow import Flow, Step, T
 from router.cascade.question import Question, Reply
+from router.threads import in_thread
 from router.watch.spans import call_span
 
 if TYPE_CHECKING:
@@ -19,7 +20,11 @@ class Call(Generic[T]):
 
     result: T
 
-    def __init__(self, name: str, flow: Flow[T], client: "LLMClient | None", deadline: float, started: float) -> None:
+    def __init__(
+        self, name: str, flow: Flow[T], client: "LLMClient | None", deadline: float, started: float, large: bool
+    ) -> None:
+        """A `large` call's steps are long, and have threads of their own so that they hold up no short ones."""
+        self._large = large
         self._name, self._flow, self._client, self._deadline, self._started = name, flow, client, deadline, started
         self._waits_for: Question | Step | None = None
 
@@ -45,17 +50,19 @@ class Call(Generic[T]):
         self._advance(None)
         return self._run_steps() is not None
 
+    async def needs_llm_async(self) -> bool:
+        """`needs_llm`, with the steps in threads."""
+        self._advance(None)
+        return await self._await_steps() is not None
+
     async def finish(self, *, wait_for_slot: bool = False) -> T:
         """Go on from `start`. With `wait_for_slot`, each question's deadline starts when it has a slot."""
         # Imported here so that a keyless, sync program never loads asyncio.
         import asyncio
 
-        while self._waits_for:
-            if isinstance(self._waits_for, Question):
-                with self._request(self._waits_for, wait_for_slot) as pending:
-                    await asyncio.wrap_future(pending)
-            else:
-                self._advance(await asyncio.to_thread(self._waits_for))
+        while question := await self._await_steps():
+            with self._request(question, wait_for_slot) as pending:
+                await asyncio.wrap_future(pending)
         return self.result
 
     def _advance(self, sent: object) -> None:
@@ -68,6 +75,13 @@ class Call(Generic[T]):
         while callable(self._waits_for):
             self._advance(self._waits_for())
         return self._waits_for
+
+    async def _await_steps(self) -> Question | None:
+        import asyncio
+
+        while callable(step := self._waits_for):
+            self._advance(await (in_thread(step) if self._large else asyncio.to_thread(step)))
+        return step
 
     @contextmanager
     def _request(self, question: Question, wait_for_slot: bool) -> Iterator[Future[Reply]]:

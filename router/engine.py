@@ -30,8 +30,10 @@ from router.output.pins import PIN_ARGUMENTS, Pins, parse_pins
 from router.output.revision import read_previous, summary
 from router.route import Route
 from router.taxonomy.decision import Choice
+from router.text.allowance import UNLIMITED, Allowance, TooLarge
 from router.text.clean import Message, clean
 from router.text.history import Exchange, last_exchange, with_text
+from router.threads import in_steps, in_thread, offload
 from router.turn.decision import TURN, Turn
 from router.turn.labels import STANCES, Kind, implied_kinds
 from router.turn.predict import TurnCase
@@ -51,6 +53,8 @@ NamedCall = tuple[str, Mapping[str, Any]]
 
 # A batch holds this many rows for each LLM slot, since most rows need none.
 _ROWS_A_SLOT = 16
+_WARM_UP = (("Write a list", None), ("yes, later", [("user", "Why a list?"), ("assistant", "Shall I write a list?")]))
+_warm: set[str] = set()
 
 
 @dataclass(slots=True)
@@ -63,6 +67,8 @@ class _Request:
     policy: Policy
     started: float
     observers: Observers | None
+    put_off: list[Callable[[], None]] | None
+    """The callbacks that a large call leaves for its caller's loop."""
 
 
 class Engine:
@@ -109,19 +115,28 @@ class Engine:
         quiet: dict[str, Any] = {"llm": None, "on_decision": None, "audit_rate": 0, "traffic_log": None}
         return Engine(replace(self.options, **quiet | changes))
 
-    def prepare(self, name: str, text: object, arguments: Mapping[str, Any], *, watched: bool = True) -> Call[Any]:
+    def prepare(
+        self,
+        name: str,
+        text: object,
+        arguments: Mapping[str, Any],
+        *,
+        watched: bool = True,
+        allowance: Allowance = UNLIMITED,
+        large: bool = False,
+    ) -> Call[Any]:
         """Check a call and clean its text. No watcher runs until the call does, so any thread may do this.
 
-        The arguments of "choose" hold its "taxonomy" too.
+        The arguments of "choose" hold its "taxonomy" too. `allowance` and `large` are for `prepare_async`.
         """
         started = perf_counter()
         taxonomy, arguments = _taxonomy_apart(arguments) if name == "choose" else (None, arguments)
-        given = check_arguments(name, arguments) if arguments else arguments
+        given = check_arguments(name, arguments, allowance) if arguments else arguments
         escalate: Escalate = given.get("escalate") or "auto"
         if escalate == "always" and self.llm is None:
             raise InputError('escalate="always" needs an LLM, and this router has none')
-        message = clean(text, self._prefixes)
-        exchange = last_exchange(given.get("history"), message.original, self._prefixes)
+        message = clean(text, self._prefixes, allowance)
+        exchange = last_exchange(given.get("history"), message.original, self._prefixes, allowance)
         policy = Policy(
             escalate,
             given.get("ask") or self.options.ask,
@@ -131,7 +146,9 @@ class Engine:
             watched and isinstance(self.llm, EveryCallLLM),
             self.options.send_pasted,
         )
-        request = _Request(message, exchange, given, policy, started, self._observers if watched else None)
+        request = _Request(
+            message, exchange, given, policy, started, self._observers if watched else None, [] if large else None
+        )
         flow: Flow[Any]
         if taxonomy is not None:
             flow = self._choice(request, taxonomy)
@@ -141,22 +158,37 @@ class Engine:
             pins = self._no_pins if PIN_ARGUMENTS.isdisjoint(given) else parse_pins(given, self.catalog)
             previous = None if given.get("previous") is None else read_previous(given["previous"], self.catalog)
             flow = (self._route if name == "route" else self._output)(request, pins, previous)
-        return Call(name, flow, self._client, given.get("deadline") or (self.llm.deadline if self.llm else 0), started)
+        if request.put_off is not None:
+            flow = in_steps(flow, request.put_off)
+        deadline = given.get("deadline") or (self.llm.deadline if self.llm else 0)
+        return Call(name, flow, self._client, deadline, started, large)
 
-    async def prepare_async(self, name: str, text: object, arguments: Mapping[str, Any]) -> Call[Any]:
-        """`prepare`, in a thread if it runs a taxonomy's encoder, which takes milliseconds."""
-        if getattr(arguments.get("taxonomy"), "encoder", None):
-            import asyncio
+    async def prepare_async(
+        self, name: str, text: object, arguments: Mapping[str, Any], *, watched: bool = True
+    ) -> Call[Any]:
+        """`prepare`, for an event loop. A large call does its work in threads, and runs its callbacks on the loop."""
+        if name not in _warm:
+            await in_thread(self.warm_up, name, arguments.get("taxonomy"))
+        try:
+            return self.prepare(name, text, arguments, watched=watched, allowance=Allowance())
+        except TooLarge:
+            pass
+        return await in_thread(partial(self.prepare, name, text, arguments, watched=watched, large=True))
 
-            return await asyncio.to_thread(self.prepare, name, text, arguments)
-        return self.prepare(name, text, arguments)
+    def warm_up(self, name: str, taxonomy: object = None) -> None:
+        """Load the weights and build the validators that a call needs, once in a process."""
+        given = {"escalate": "never"} | ({"taxonomy": taxonomy} if name == "choose" else {})
+        for text, history in () if name in _warm else _WARM_UP:
+            self.prepare(name, text, {**given, "history": history}, watched=False).needs_llm()
+        _warm.add(name)
 
-    def provisional(self, text: object, arguments: Mapping[str, Any]) -> Route | None:
+    async def provisional(self, text: object, arguments: Mapping[str, Any]) -> Route | None:
         """The local guess if `route` would ask the LLM, else None. No watcher sees it."""
-        if self.llm is None or not self.prepare("route", text, arguments, watched=False).needs_llm():
+        unwatched = partial(self.prepare_async, "route", text, watched=False)
+        if self.llm is None or not await (await unwatched(arguments)).needs_llm_async():
             return None
-        local: Call[Route] = self.prepare("route", text, {**arguments, "escalate": "never"}, watched=False)
-        local.needs_llm()
+        local: Call[Route] = await unwatched({**arguments, "escalate": "never"})
+        await local.needs_llm_async()
         return local.result
 
     def each(self, calls: Iterable[NamedCall] | AsyncIterable[NamedCall]) -> AsyncGenerator[Any, None]:
@@ -164,7 +196,7 @@ class Engine:
         from router.batch import in_order
 
         async def prepare(call: NamedCall) -> Call[Any]:
-            name, arguments = call[0], with_text(call[1])
+            name, arguments = call[0], await offload(partial(with_text, call[1]))
             return await self.prepare_async(name, arguments.pop("text", None), arguments)
 
         return in_order(calls, prepare, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))
@@ -209,7 +241,13 @@ class Engine:
         if self._has_fixtures:
             given = {**request.policy.given, "taxonomy": taxonomy_fingerprint(taxonomy), "labels": sorted(labels)}
             request.policy = request.policy._replace(given=given)
-        return _watched(request, ChoiceCase(taxonomy, labels, request.message, request.exchange, self._instructions))
+        case = partial(ChoiceCase, taxonomy, labels, request.message, request.exchange, self._instructions)
+
+        def flow() -> Flow[Choice]:
+            # An encoder takes milliseconds, however short the text.
+            return (yield from _watched(request, (yield case) if taxonomy.encoder else case()))
+
+        return flow()
 
     def _built_in(self, request: _Request, label_set: LabelSet, case: Callable[..., Case[D]], *rest: Any) -> Flow[D]:
         given = (request.message, request.exchange, *rest)
@@ -222,6 +260,10 @@ def _watched(request: _Request, case: Case[D], learnt: Callable[[], Case[D]] | N
     decision = yield from decide(case, request.policy, request.started, learnt)
     if request.observers:
         request.observers.decided(case, request.policy, decision)
+        if request.put_off is None:
+            request.observers.announce(decision)
+        else:
+            request.put_off.append(partial(request.observers.announce, decision))
     return decision
 
 

@@ -24,6 +24,7 @@ LAYERS = [
         "route",
         "settings",
         "testing",
+        "threads",
         "watch",
     },
     {"turn", "output", "taxonomy"},

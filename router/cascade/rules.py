@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from router.cascade.decision import Evidence
 from router.errors import ConfigError, InputError
 from router.text.clauses import Clause
-from router.text.clean import Message
+from router.text.clean import Message, OwnWords
+from router.text.scan import REACH, search
 from router.text.word_lists import first_words
 
 _EVIDENCE_CHARACTERS = 200
@@ -82,10 +83,20 @@ class Cue(Rule):
         """Compiled on first use: most programs never meet most cues."""
         return re.compile(self.pattern)
 
-    def find(self, message: Message) -> Evidence | None:
+    def find(self, words: OwnWords) -> Evidence | None:
         """The match of a caller's pattern in the person's own words, as typed or with plain punctuation."""
-        match = self.regex.search(message.request) or self.regex.search(message.folded)
-        return evidence(self.name, message, *message.locate(*match.span())) if match else None
+        match = self.search(words.request) or self.search(words.folded)
+        return evidence(self.name, words, *words.locate(*match.span())) if match else None
+
+    def search(self, text: str) -> re.Match[str] | None:
+        """A match in a text of any length. One that is longer than `REACH` must open the text or join its ends."""
+        regex = self.regex
+        if len(text) <= 2 * REACH:
+            return regex.search(text)
+        if found := regex.match(text) or search(regex, text, 0, len(text)):
+            return found
+        across = regex.search(text[:REACH] + text[-REACH:])
+        return across and regex.match(text, across.start())
 
 
 def compile_rule(rule: Rule, parse: Callable[[str, Any], Any]) -> Cue:
@@ -111,7 +122,7 @@ def compile_rule(rule: Rule, parse: Callable[[str, Any], Any]) -> Cue:
 def first_match(cues: Iterable[Cue], message: Message) -> tuple[Mapping[str, Any], Evidence | None]:
     """The labels and the evidence of the first of the caller's rules that matches."""
     for cue in cues:
-        if found := cue.find(message):
+        if found := cue.find(message.uncut):
             return cue.labels, found
     return {}, None
 
@@ -127,7 +138,7 @@ class Hit(NamedTuple):
         return evidence(self.cue.name, message, *message.locate(*self.clause.span(*self.match.span())))
 
 
-def evidence(rule: str, message: Message, start: int, end: int) -> Evidence:
+def evidence(rule: str, message: OwnWords, start: int, end: int) -> Evidence:
     """Evidence at a span of the original. A long one is cut short, so decisions stay small."""
     end = min(end, start + _EVIDENCE_CHARACTERS)
     return Evidence(rule=rule, text=message.original[start:end], start=start, end=end)

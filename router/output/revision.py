@@ -38,6 +38,7 @@ _ANY_PLAN = Words("plan, schedule, timeline, timetable, roadmap, steps, course, 
 _LAYOUT = Words(*_SHAPE_OF, *SHAPES, "dates, times, table, titles, paragraphs, side, cycle, repeating, boxes")
 _VERBS = {"compare": Shape.COMPARISON, "track": Shape.TRACKER, "schedule": Shape.CALENDAR}
 _AFTERTHOUGHT = Words("instead, please, again, too, now, version, format, form")
+_MOST_ENTRIES = 1000
 _TITLE_CHARACTERS, _MAX_CLAUSES = 240, 8
 
 
@@ -59,6 +60,9 @@ def _as_output(given: object) -> Output:
             raise InputError("previous is not valid JSON; it must be an Output or its JSON") from None
     if not isinstance(given, Mapping):
         raise InputError(f"previous must be an Output or its JSON, not {type(given).__name__}")
+    # Validation is one call that no thread can make way in.
+    if any(isinstance(part, list | dict) and len(part) > _MOST_ENTRIES for part in (given, *given.values())):
+        raise InputError(f"previous is not an output: it holds a list or an object of over {_MOST_ENTRIES:,} entries")
     if "turn" in given and "output" in given:
         raise InputError("previous must be an output, and this is a route: pass its output")
     try:

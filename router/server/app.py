@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import AsyncIterator, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from os import PathLike
 from typing import Any
@@ -23,8 +22,6 @@ from router.server.responses import EXCEPTION_HANDLERS, UNCACHED, Json
 from router.settings import Settings
 from router.taxonomy.taxonomy import Taxonomy
 
-# More threads would only take more turns with the interpreter's lock away from the loop.
-_THREADS = 2
 _HTML = {"content": {"text/html": {"schema": {"type": "string"}}}}
 _TEXT = {"content": {"text/plain": {"schema": {"type": "string"}}}}
 
@@ -82,7 +79,6 @@ def create_app(
         exception_handlers=EXCEPTION_HANDLERS,
     )
     app.state.catalog = served.catalog
-    app.state.threads = ThreadPoolExecutor(_THREADS, "router-server")
     app.add_middleware(Guard, token=token, hosts=names)
     # Not `include_router`, which adds a second round of matching to every request.
     app.router.routes.extend(routes)

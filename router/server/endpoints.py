@@ -1,4 +1,4 @@
-"""The POST endpoints. Only reading and cleaning may go to a thread, so the router's callbacks run on the loop."""
+"""The POST endpoints."""
 
 from collections.abc import AsyncIterator, Callable
 from typing import Any
@@ -61,26 +61,19 @@ def api_routes(engine: Engine, taxonomy: Taxonomy | None, *, needs_token: bool) 
     def post(name: str, summary: str, **options: Any) -> Callable[[Any], Any]:
         return api.post(f"/{name}", operation_id=name, summary=summary, openapi_extra=secured, **options)
 
-    def prepare(name: str, body: dict[str, Any], *, watched: bool = True) -> Call[Any]:
-        arguments = dict(body)
-        if name == "choose":
-            if "taxonomy" in arguments:
-                raise InputError("choose has no argument 'taxonomy': this server has one, which its owner set")
-            arguments["taxonomy"] = taxonomy
-        return engine.prepare(name, arguments.pop("text"), arguments, watched=watched)
-
     def add_call(name: str, summary: str, decision: type) -> None:
-        # An encoder takes milliseconds, however short the text.
-        slow = name == "choose" and taxonomy is not None and bool(taxonomy.encoder)
-
         @post(name, summary, response_model=decision)
-        async def decide(request: JsonRequest, body: bodies.request_body(name)) -> Response:  # type: ignore[valid-type]
-            call = await request.offload(prepare, name, body, always=slow)
+        async def decide(body: bodies.request_body(name)) -> Response:  # type: ignore[valid-type]
+            arguments: dict[str, Any] = dict(body)
+            if name == "choose":
+                if "taxonomy" in arguments:
+                    raise InputError("choose has no argument 'taxonomy': this server has one, which its owner set")
+                arguments["taxonomy"] = taxonomy
+            call = await engine.prepare_async(name, arguments.pop("text"), arguments)
             return Json(await call.run())
 
-        # Load the weights and build the validators now, so that the first client does not wait for them.
-        for text, history in (("Write a list", None), ("yes, later", [("assistant", "Shall I write a list?")])):
-            prepare(name, {"text": text, "history": history, "escalate": "never"}, watched=False).needs_llm()
+        # The first client should not wait for this.
+        engine.warm_up(name, taxonomy)
 
     for name, (summary, decision) in _CALLS.items():
         if name != "choose" or taxonomy is not None:
@@ -92,21 +85,21 @@ def api_routes(engine: Engine, taxonomy: Taxonomy | None, *, needs_token: bool) 
     async def events(request: JsonRequest, body: bodies.request_body("route")) -> Response:  # type: ignore[valid-type]
         arguments: dict[str, Any] = dict(body)
         text = arguments.pop("text")
-        call = await request.offload(engine.prepare, "route", text, arguments)
-        guess = await request.offload(engine.provisional, text, arguments)
+        call = await engine.prepare_async("route", text, arguments)
+        guess = await engine.provisional(text, arguments)
         if guess is None:
             return Response(_final_events(await call.run()), headers=EVENT_HEADERS)
         return Stream(_guess_then_decision(request, guess, call), headers=EVENT_HEADERS)
 
     @post("propose", "Word a decision for the person", response_model=bodies.Proposal)
     async def propose(request: JsonRequest, body: bodies.ProposeRequest) -> Response:
-        return Json(await request.offload(_proposal_event, body["decision"]))
+        return Json(await request.read_with(_proposal_event, body["decision"]))
 
     confirmed = Turn | Output if taxonomy is None else Turn | Output | Choice
 
     @post("confirm", "Take the person's answer", response_model=confirmed)
     async def confirm(request: JsonRequest, body: bodies.ConfirmRequest) -> Response:
-        proposal = await request.offload(Proposal.from_event, body["proposal"])
+        proposal = await request.read_with(Proposal.from_event, body["proposal"])
         return Json(engine.confirm(proposal, body["choice"]))
 
     return api.routes

@@ -1,9 +1,11 @@
 """How a POST is read: within the size limit, as strict JSON, and only for as long as its client stays."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any, TypeVar
+from json.scanner import py_make_scanner  # type: ignore[attr-defined]
+from typing import Any, NoReturn, TypeVar
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -13,12 +15,15 @@ from starlette.requests import ClientDisconnect
 
 from router.errors import InputError
 from router.server.responses import Stream, error_response, log_failure
+from router.text.allowance import Allowance
+from router.threads import offload
 
 T = TypeVar("T")
 
 _MAX_BODY_BYTES = 8 * 1024 * 1024
-# Parsing and cleaning take time in proportion to the text. Above this size they leave the loop to other clients.
-_SMALL_BODY_BYTES = 8192
+# This many bytes of JSON are parsed in the time that a character of a message is read.
+_BYTES_A_CHARACTER = 16
+_MOST_VALUES_AT_ONCE = 50_000
 _LINGER_SECONDS = 5
 _CLIENT_LEFT = 499
 
@@ -35,11 +40,14 @@ class JsonRequest(Request):
     async def json(self) -> dict[str, Any]:
         return self.fields
 
-    async def offload(self, work: Callable[..., T], *arguments: Any, always: bool = False) -> T:
-        """Call `work` in one of the app's threads if the body is large, and otherwise at once."""
-        if len(self.content) <= _SMALL_BODY_BYTES and not always:
-            return work(*arguments)
-        return await asyncio.get_running_loop().run_in_executor(self.app.state.threads, work, *arguments)
+    async def read_with(self, read: Callable[[Any], T], part: object) -> T:
+        """`read(part)`, for work that takes time in proportion to the body. A large one is read in a thread."""
+
+        def work(allowance: Allowance) -> T:
+            allowance.spend(len(self.content) // _BYTES_A_CHARACTER)
+            return read(part)
+
+        return await offload(work)
 
     async def while_connected(self, work: Awaitable[T]) -> T:
         """Await `work`. If the client leaves, cancel it and raise `ClientDisconnect`."""
@@ -74,7 +82,7 @@ class JsonRoute(APIRoute):
         run_endpoint = super().get_route_handler()
 
         async def respond(request: JsonRequest) -> Response:
-            request.fields = await request.offload(_parse, request.content)
+            request.fields = await request.read_with(_parse, request.content)
             return await run_endpoint(request)
 
         async def handle(received: Request) -> Response:
@@ -113,14 +121,28 @@ async def _read(request: Request, chunks: AsyncIterator[bytes]) -> bytes | None:
 
 def _parse(body: bytes) -> dict[str, Any]:
     try:
-        # Unlike FastAPI's parser, this one bounds nesting and the length of numbers, and its messages quote nothing.
-        fields = from_json(body, allow_inf_nan=False, cache_strings="keys")
-    except ValueError as error:
+        if body.count(b",") > _MOST_VALUES_AT_ONCE:
+            fields = _parse_slowly(body)
+        else:
+            # Unlike FastAPI's parser, this one bounds nesting and the length of numbers, and quotes nothing in errors.
+            fields = from_json(body, allow_inf_nan=False, cache_strings="keys")
+    except (ValueError, RecursionError) as error:
         hint = " (a lone surrogate is not Unicode text)" if "hex escape" in str(error) else ""
         raise InputError(f"the body is not valid JSON: {error}{hint}") from None
     if not isinstance(fields, dict):
         raise InputError("the body must be a JSON object")
     return fields
+
+
+def _parse_slowly(body: bytes) -> object:
+    """A parser in Python lets the loop run between values, and a compiled one does not."""
+
+    def refuse(constant: str) -> NoReturn:
+        raise ValueError(f"{constant} is not a number")
+
+    decoder: Any = json.JSONDecoder(parse_constant=refuse)
+    decoder.scan_once = py_make_scanner(decoder)
+    return decoder.decode(body.decode())
 
 
 def _refuse_upload(unread: AsyncIterator[bytes]) -> Response:

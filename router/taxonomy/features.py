@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from router.cascade.decision import Evidence
 from router.cascade.rules import Cue, evidence
-from router.text.clean import HEAD, Message
+from router.text.clean import Message, OwnWords
 from router.text.material import excerpt
+from router.text.scan import blanked, chunks, matches
 from router.text.word_lists import Words
 
 # Beside the person's own words, what they pasted counts for less.
@@ -42,7 +43,7 @@ class Passage(NamedTuple):
 
 def _unmarked(text: str) -> str:
     """A request with blanks where its markers for pasted material stood, so that offsets hold."""
-    return _MARKER.sub(lambda marker: " " * len(marker[0]), text)
+    return blanked(text, matches(_MARKER, text, 0, len(text)))
 
 
 def passages(message: Message) -> list[Passage]:
@@ -98,25 +99,25 @@ def features(own: list[str]) -> dict[str, set[str]]:
     }
 
 
-def only_pasted(message: Message) -> bool:
+def only_pasted(message: OwnWords) -> bool:
     """The person added no words to what they pasted, so that is their request."""
-    return bool(message.material) and not words(_unmarked(message.request))
+    return bool(message.material) and not any(map(words, chunks(_unmarked(message.request))))
 
 
 def pattern_matches(rules: Sequence[Cue], message: Message) -> dict[str, Evidence]:
-    """The first match of each label's patterns in the request."""
+    """The first match of each label's patterns in all the person's words."""
     if not rules:
         return {}
-    if only_pasted(message):
+    own = message.uncut
+    if only_pasted(own):
         start = message.material[0].start
-        end = min(message.material[-1].end, start + HEAD)
-        text = message.original[start:end]
-        spans = [(rule.name, found.span()) for rule in rules if (found := rule.regex.search(text))]
+        text = message.original[start : message.material[-1].end]
+        spans = [(rule.name, found.span()) for rule in rules if (found := rule.search(text))]
         hits = [evidence(name, message, start + first, start + last) for name, (first, last) in spans]
     else:
         if message.material:
-            message = replace(message, request=_unmarked(message.request), folded=_unmarked(message.folded))
-        hits = [hit for rule in rules if (hit := rule.find(message))]
+            own = replace(own, request=_unmarked(own.request), folded=_unmarked(own.folded))
+        hits = [hit for rule in rules if (hit := rule.find(own))]
     first: dict[str, Evidence] = {}
     for hit in hits:
         first.setdefault(hit.rule, hit)

@@ -5,13 +5,17 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from router.text.allowance import UNLIMITED, Allowance
 from router.text.clauses import Clause, split
 from router.text.content import as_text
 from router.text.host import own_spans
 from router.text.material import Material, find_material
+from router.text.scan import blanked, chunks, matches
 
 HEAD, TAIL = 1400, 600
 """How many characters the tiers read from each end of a long request."""
+# Past this many, only the last block is kept: a great many objects would set off a long garbage collection.
+_MOST_BLOCKS = 200
 
 # One character for one, so that offsets hold.
 _FOLD = {
@@ -37,79 +41,99 @@ _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 _WHOLLY_QUOTED = re.compile(r"""\s*(?:"[^"]*"|`[^`]*`)\s*""")
 
 
+Piece = tuple[str, int, int]
+"""Some of the person's words or a marker, and its span in the original."""
+
+
 @dataclass(slots=True)
-class Message:
-    """A message as the tiers read it."""
+class OwnWords:
+    """The person's words in a message, and where they stood."""
 
     original: str
     request: str
-    """The person's words as typed, bounded, with a marker such as "[pasted code]" for each block."""
+    """The words as typed, with a marker such as "[pasted code]" for each block."""
     folded: str
     """`request` in lower case with plain punctuation, at the same offsets."""
     material: list[Material]
+    _starts: list[int]
+    _pieces: list[Piece]
+
+    def locate(self, start: int, end: int) -> tuple[int, int]:
+        """Where `request[start:end]` stands in the original."""
+        if len(self._pieces) == 1 and not self.material:
+            return self._pieces[0][1] + start, self._pieces[0][1] + end
+        first = self._origin(start, bisect_right(self._starts, start) - 1)
+        return first, max(first, self._origin(end, bisect_right(self._starts, max(end - 1, start)) - 1))
+
+    def _origin(self, offset: int, piece: int) -> int:
+        _, start, end = self._pieces[piece]
+        return min(start + offset - self._starts[piece], end)
+
+
+@dataclass(slots=True)
+class Message(OwnWords):
+    """A message as the tiers read it. Its `request` holds only the ends of a long one."""
+
     whole: Clause
     clauses: list[Clause]
-    _starts: list[int]
-    _sources: list[tuple[int, int]]
+    _all_pieces: list[Piece]
+    _uncut: OwnWords | None = None
 
     @property
     def empty(self) -> bool:
         """There is neither a request nor material."""
         return not self.material and not self.folded.replace("\u200b", "").strip()
 
-    def locate(self, start: int, end: int) -> tuple[int, int]:
-        """Where `request[start:end]` stands in the original."""
-        if len(self._sources) == 1 and not self.material:
-            return self._sources[0][0] + start, self._sources[0][0] + end
-        first = self._origin(start, bisect_right(self._starts, start) - 1)
-        return first, max(first, self._origin(end, bisect_right(self._starts, max(end - 1, start)) - 1))
-
-    def _origin(self, offset: int, piece: int) -> int:
-        start, end = self._sources[piece]
-        return min(start + offset - self._starts[piece], end)
+    @property
+    def uncut(self) -> OwnWords:
+        """All the person's words, for a caller's patterns."""
+        if self._pieces is not self._all_pieces and self._uncut is None:
+            request, folded, starts = _joined(self._all_pieces)
+            self._uncut = OwnWords(self.original, request, folded, self.material, starts, self._all_pieces)
+        return self._uncut or self
 
 
-def clean(content: object, prefixes: Sequence[str] = ()) -> Message:
+def clean(content: object, prefixes: Sequence[str] = (), allowance: Allowance = UNLIMITED) -> Message:
     """Set aside the host's text and pasted material, then split what is left."""
-    original = as_text(content)
+    original = as_text(content, allowance)
     material: list[Material] = []
-    pieces: list[tuple[str, int, int]] = []
+    pieces: list[Piece] = []
     for start, end in own_spans(original, prefixes):
         for block in find_material(original, start, end):
-            material.append(block)
+            material[_MOST_BLOCKS:] = [block]
             pieces += _own(original, start, block.start)
             pieces.append((f"[pasted {block.kind}]", block.start, block.end))
             start = block.end
         pieces += _own(original, start, end)
-    pieces = _bounded(pieces) or [("", 0, 0)]
+    pieces = pieces or [("", 0, 0)]
+    kept = _bounded(pieces)
+    request, folded, starts = _joined(kept)
+    # A request that is nothing but a quotation is the person's own.
+    quoted = folded[:1] in '"`' and _WHOLLY_QUOTED.fullmatch(folded)
+    whole, clauses = split(f" {folded[1:-1]}" if quoted else folded)
+    return Message(original, request, folded, material, starts, kept, whole, clauses, pieces)
 
+
+def _joined(pieces: list[Piece]) -> tuple[str, str, list[int]]:
+    """The pieces a line each, as typed and folded, and where each starts."""
     starts = [0]
     for text, _, _ in pieces[:-1]:
         starts.append(starts[-1] + len(text) + 1)
     request = "\n".join([text for text, _, _ in pieces])
-    folded = (request if request.isascii() else request.translate(_FOLD)).lower()
+    folded = request.lower() if request.isascii() else "".join([c.translate(_FOLD).lower() for c in chunks(request)])
     if "\x1b" in request:
-        folded = _uncoloured(request, folded)
-    # A request that is nothing but a quotation is the person's own.
-    quoted = folded[:1] in '"`' and _WHOLLY_QUOTED.fullmatch(folded)
-    whole, clauses = split(f" {folded[1:-1]}" if quoted else folded)
-    return Message(original, request, folded, material, whole, clauses, starts, [p[1:] for p in pieces])
+        # Text copied from a terminal may carry its colour codes, which would stick to the words.
+        folded = blanked(folded, matches(_TERMINAL_CODE, request, 0, len(request)))
+    return request, folded, starts
 
 
-def _uncoloured(request: str, folded: str) -> str:
-    """Text copied from a terminal may carry its colour codes, which would stick to the words."""
-    for code in _TERMINAL_CODE.finditer(request):
-        folded = folded[: code.start()] + " " * len(code[0]) + folded[code.end() :]
-    return folded
-
-
-def _own(original: str, start: int, end: int) -> list[tuple[str, int, int]]:
+def _own(original: str, start: int, end: int) -> list[Piece]:
     text = original[start:end].lstrip()
     start, text = end - len(text), text.rstrip()
     return [(text, start, start + len(text))] if text else []
 
 
-def _bounded(pieces: list[tuple[str, int, int]]) -> list[tuple[str, int, int]]:
+def _bounded(pieces: list[Piece]) -> list[Piece]:
     if len(pieces) == 1 and len(pieces[0][0]) < HEAD + TAIL:
         return pieces
     total = sum([len(text) + 1 for text, _, _ in pieces])

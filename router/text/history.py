@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from router.errors import InputError
+from router.text.allowance import ITEM, LINE, UNLIMITED, Allowance
 from router.text.content import MAX_CHARACTERS, TEXT_PARTS, encodable, field_of
 from router.text.host import own_spans
+from router.text.scan import chunks
 
 History = Sequence[Any]
 Speaker = Literal["person", "assistant", "tool", "host"]
@@ -58,7 +60,9 @@ class Exchange(NamedTuple):
         return (self.user, *self.earlier) if self.user else ()
 
 
-def last_exchange(history: object, text: str = "", prefixes: Sequence[str] = ()) -> Exchange:
+def last_exchange(
+    history: object, text: str = "", prefixes: Sequence[str] = (), allowance: Allowance = UNLIMITED
+) -> Exchange:
     """Read a history from its end. A last entry that is the message `text` itself is dropped."""
     if history is None:
         return Exchange()
@@ -66,15 +70,20 @@ def last_exchange(history: object, text: str = "", prefixes: Sequence[str] = ())
         raise InputError(f"history must be a list of messages, not {type(history).__name__}")
     assistant, said, at_end = list[str](), list[str](), True
     try:
-        for _, speaker, words in _newest_first(history, "history"):
+        for _, speaker, words in _newest_first(history, "history", allowance):
             if speaker == "person":
-                words = _own_words(_ends(words, _LONGEST_EARLIER if said else MAX_CHARACTERS), prefixes)
+                words = _ends(words, _LONGEST_EARLIER if said else MAX_CHARACTERS)
+                allowance.spend(len(words))
+                words = _own_words(words, prefixes)
                 # Once anything has followed them, the same words are the person saying them again.
-                if words and not (at_end and "".join(words.split()) == "".join(_own_words(text, prefixes).split())):
+                if words and not (at_end and _unspaced(words) == _unspaced(_own_words(text, prefixes))):
                     said.append(encodable(words))
                 if len(said) > _MOST_EARLIER:
                     break
             elif speaker == "assistant" and not said:
+                allowance.spend(len(words))
+                # Each sentence may be tried as an offer.
+                allowance.spend(LINE * sum(map(words.count, ".?!\n")))
                 assistant.append(words)
             at_end = at_end and not words and speaker != "tool"
     except InputError:
@@ -85,7 +94,7 @@ def last_exchange(history: object, text: str = "", prefixes: Sequence[str] = ())
     return Exchange("".join(said[:1]), encodable(spoken), tuple(said[1:]))
 
 
-def with_text(row: Mapping[str, Any]) -> dict[str, Any]:
+def with_text(row: Mapping[str, Any], allowance: Allowance = UNLIMITED) -> dict[str, Any]:
     """A row, with the `text` and the `history` that its `messages` hold if it has no text of its own."""
     fields = dict(row)
     if fields.get("text") is not None or (messages := fields.pop("messages", None)) is None:
@@ -94,27 +103,29 @@ def with_text(row: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError('a row takes "messages", or "text" and "history", but not both')
     if not isinstance(messages, list | tuple):
         raise InputError(f"messages must be a list, not {type(messages).__name__}")
-    last, speaker, text = next(_newest_first(messages, "messages"), (0, None, ""))
+    last, speaker, text = next(_newest_first(messages, "messages", allowance), (0, None, ""))
     if speaker != "person":
         raise InputError("messages must end with the person's message, which is the text to decide")
     before = messages[:last]
     # Here a double is surely a repeat. It keeps its copy, since reading the history drops one.
-    twice = last_exchange(before, text) != last_exchange(before)
+    allowance.spend(len(text))
+    twice = last_exchange(before, text, allowance=allowance) != last_exchange(before)
     return fields | {"text": text, "history": messages[: last + 1] if twice else before}
 
 
-def _newest_first(entries: Sequence[Any], name: str) -> Iterator[tuple[int, Speaker, str]]:
+def _newest_first(entries: Sequence[Any], name: str, allowance: Allowance) -> Iterator[tuple[int, Speaker, str]]:
     """Each entry's index, speaker and words, less the host's own entries and empty ones."""
     for index in reversed(range(len(entries))):
+        allowance.spend(ITEM)
         try:
-            speaker, words = _read(entries[index])
+            speaker, words = _read(entries[index], allowance)
         except InputError as error:
             raise InputError(f"{name}[{index}] {error}") from None
         if speaker != "host":
             yield index, speaker, words
 
 
-def _read(entry: object) -> tuple[Speaker, str]:
+def _read(entry: object, allowance: Allowance) -> tuple[Speaker, str]:
     # Nearly every entry is of this form, and reading it in full would cost as much as the rest of the call.
     if type(entry) is dict and type(words := entry.get("content")) is str and words.strip():
         if entry.get("role") in ("user", "assistant"):
@@ -140,7 +151,7 @@ def _read(entry: object) -> tuple[Speaker, str]:
         raise InputError(f"has the unknown role or type{named}: {_FORMS}")
     if content is None:
         _refuse_stray_words(entry)
-    words = _joined(list(_texts("" if content is None else content)), "\n")
+    words = _joined(list(_texts("" if content is None else content, allowance)), "\n")
     if speaker and words.strip():
         return speaker, words
     acted = (content and not isinstance(content, str)) or field_of(entry, "tool_calls")
@@ -162,17 +173,18 @@ def _refuse_stray_words(entry: object) -> None:
             raise InputError(f'has {name[:40]!r} and no words in "content" or "parts": {_FORMS}')
 
 
-def _texts(content: object) -> Iterator[str]:
+def _texts(content: object, allowance: Allowance) -> Iterator[str]:
     """The words in a message's content or parts."""
     if not isinstance(content, str | list | tuple):
         raise InputError(f"has content that is not a string or a list of parts, but {type(content).__name__}")
     for part in [content] if isinstance(content, str) else content:
+        allowance.spend(ITEM)
         kind = field_of(part, "type") or field_of(part, "part_kind") or field_of(part, "kind")
         text = part if isinstance(part, str) else field_of(part, "text")
         if field_of(part, "type") is None and kind is not None:
             # pydantic-ai's parts, whose other kinds are the tools' or the host's.
             if kind in ("text", "user-prompt", "text-content", "speech"):
-                yield from _texts(field_of(part, "transcript" if kind == "speech" else "content") or "")
+                yield from _texts(field_of(part, "transcript" if kind == "speech" else "content") or "", allowance)
         elif kind in TEXT_PARTS or (kind is None and text is not None):
             if not isinstance(text, str):
                 raise InputError('has content with a text part whose "text" is not a string')
@@ -200,6 +212,10 @@ def _joined(pieces: Sequence[str], between: str) -> str:
 
 def _own_words(text: str, prefixes: Sequence[str]) -> str:
     return "\n".join([text[start:end] for start, end in own_spans(text, prefixes)]).strip()
+
+
+def _unspaced(text: str) -> str:
+    return "".join(["".join(chunk.split()) for chunk in chunks(text)])
 
 
 def _ends(text: str, longest: int) -> str:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from router.text.scan import lines, matches, search
+
 Span = tuple[int, int]
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]{0,40})(?:\s[^<>\n]{0,200})?>")
@@ -80,10 +82,9 @@ _SUMMARY_LINE = re.compile(
     r"(?:\w+ed|ha[sd]|wants|then|said)\b|(?:where (?:we|it|you) left (?:it )?off|full transcript))"
 )
 _HOOK_OR_SKILL = re.compile(
-    r"[A-Z][\w:]{2,40} hook (?:feedback|success|additional context):.*?\n\s*?\n"
-    r"|Base directory for this skill: .*?\nARGUMENTS:",
-    re.S,
+    r"(?P<hook>[A-Z][\w:]{2,40} hook (?:feedback|success|additional context):)|Base directory for this skill: "
 )
+_HOOK_END, _SKILL_END = re.compile(r"\n[^\S\n]*+\n"), re.compile(r"\nARGUMENTS:")
 
 
 def own_spans(text: str, prefixes: Sequence[str]) -> list[Span]:
@@ -92,7 +93,7 @@ def own_spans(text: str, prefixes: Sequence[str]) -> list[Span]:
     if "<" in text:
         spans = without(spans, sorted(_tagged(text)))
     if "[" in text and "\n" in text:
-        spans = without(spans, [line.span() for line in _CONTEXT_LINE.finditer(text)])
+        spans = without(spans, [line.span() for line in matches(_CONTEXT_LINE, text, 0, len(text))])
     for index, (start, end) in enumerate(spans):
         start = _after_prefixes(text, _after_preamble(text, start, end), end, prefixes)
         if start < end:
@@ -120,7 +121,7 @@ def without(spans: list[Span], holes: list[Span]) -> list[Span]:
 def _tagged(text: str) -> Iterator[Span]:
     """A host's tagged blocks whole, and just the tags of one that wraps the person's words."""
     opened: dict[str, re.Match[str]] = {}
-    for tag in _TAG.finditer(text):
+    for tag in matches(_TAG, text, 0, len(text)):
         name = tag[2].lower()
         if _WRAPPER_TAG.fullmatch(name):
             yield tag.span()
@@ -157,12 +158,13 @@ def _closing_rules(text: str, spans: list[Span]) -> list[Span]:
 def _after_preamble(text: str, start: int, end: int) -> int:
     """Where the person's words begin after a hook's output, a skill or a summary of the chat. With none, `start`."""
     at = _BLANK.match(text, start, end).end()  # type: ignore[union-attr]
-    if found := _HOOK_OR_SKILL.match(text, at, end):
-        return found.end() if text[found.end() : end].strip() else start
+    if opening := _HOOK_OR_SKILL.match(text, at, end):
+        found = search(_HOOK_END if opening["hook"] else _SKILL_END, text, opening.end(), end)
+        return found.end() if found and text[found.end() : end].strip() else start
     if not _SUMMARY.match(text, at, end):
         return start
     announced = True
-    for line in text[at:end].split("\n"):
+    for line in lines(text, at, end):
         if words := line.strip():
             if not announced and not _SUMMARY_LINE.match(line):
                 return at

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from router.text.scan import lines, search
+
 
 class Material(NamedTuple):
     """A pasted block: `kind` is "error", "log", "code" or "quote"."""
@@ -73,21 +75,19 @@ _OWN_WORDS = re.compile(
 _SYMBOL = re.compile(r"[:=({\[<>$/;`~❌✗✖❯➜⎿\u2500-\u259f]|[A-Z](?:[A-Z]{2}|[a-z]++ (?:fault|to|in)|rror|xception)")
 
 
-def find_material(text: str, start: int, end: int) -> list[Material]:
+def find_material(text: str, start: int, end: int) -> Iterator[Material]:
     """The pasted blocks in `text[start:end]`, in order."""
-    if text.find("\n", start, end) < 0 and not _SYMBOL.search(text, start, end):
-        return []
-    blocks: list[Material] = []
+    if text.find("\n", start, end) < 0 and not search(_SYMBOL, text, start, end):
+        return
     fenced = text.find("```", start, end) >= 0 or text.find("~~~", start, end) >= 0
-    while fenced and (fence := _FENCE.search(text, start, end)):
-        blocks.extend(_unfenced(text, start, fence.start()))
+    while fenced and (fence := search(_FENCE, text, start, end)):
+        yield from _unfenced(text, start, fence.start())
         closing = text.find(fence[0], fence.end(), end)
         start = _unclosed(text, fence.end(), end) if closing < 0 else closing + len(fence[0])
         failed = _shows_failure(text, fence.end(), start if closing < 0 else closing)
-        blocks.append(Material("error" if failed else "code", fence.start(), start))
+        yield Material("error" if failed else "code", fence.start(), start)
         fenced = closing >= 0
-    blocks.extend(_unfenced(text, start, end))
-    return blocks
+    yield from _unfenced(text, start, end)
 
 
 def excerpt(text: str, blocks: list[Material]) -> str:
@@ -101,7 +101,7 @@ def excerpt(text: str, blocks: list[Material]) -> str:
 
 def _unclosed(text: str, start: int, end: int) -> int:
     """Where a fence that was never closed ends: before the first line that a person wrote."""
-    for line in text[start:end].split("\n"):
+    for line in lines(text, start, end):
         if _PROSE.match(line.lstrip()[:_GLANCE]) and not line.startswith(("  ", "\t")):
             break
         start += len(line) + 1
@@ -110,8 +110,8 @@ def _unclosed(text: str, start: int, end: int) -> int:
 
 def _shows_failure(text: str, start: int, end: int) -> bool:
     """Code may mention errors, so a fenced block needs a line that is one."""
-    lines = (line.strip()[:_GLANCE] for line in _ends(text, start, end).split("\n"))
-    return any(_line_kind(line, True) == "error" for line in lines if line)
+    glances = (line.strip()[:_GLANCE] for line in _ends(text, start, end).split("\n"))
+    return any(_line_kind(line, True) == "error" for line in glances if line)
 
 
 def _ends(text: str, start: int, end: int) -> str:
@@ -135,7 +135,7 @@ def _line_kind(line: str, in_block: bool) -> str | None:
 def _unfenced(text: str, start: int, end: int) -> Iterator[Material]:
     block: str | None = None
     opened = last_line = closed = start
-    for raw in text[start:end].split("\n"):
+    for raw in lines(text, start, end):
         line = raw.strip()[:_GLANCE]
         first, start = start, start + len(raw) + 1
         if not line:
@@ -157,7 +157,7 @@ def _unfenced(text: str, start: int, end: int) -> Iterator[Material]:
 
 def _closed(text: str, kind: str, start: int, last_line: int, end: int) -> Material:
     commented = kind == "code" and text[last_line:end].lstrip().startswith(("//", "/*", "#"))
-    own = None if kind == "quote" or commented else _OWN_WORDS.search(text, last_line, end)
+    own = None if kind == "quote" or commented else search(_OWN_WORDS, text, last_line, end)
     if own and text.count('"', last_line, own.end()) % 2 == 0:
         end = own.end()
     return Material(kind, start, end)

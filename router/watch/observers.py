@@ -71,19 +71,19 @@ class Observers:
         self._running: set[Any] = set()
 
     def decided(self, case: Case[Any], policy: Policy, decision: Proposable) -> None:
+        """All but `announce`. This part reads the message, and any thread may do it."""
         describe(decision)
         if self._auditor and policy.escalate == "auto" and policy.matters(decision):
             self._auditor.consider(case, policy, decision)
         if self._traffic and policy.escalate != "never":
             self._traffic.decided(case, decision)
-        self._announce(decision)
 
     def confirmed(self, proposal: Proposal[Any], decision: Proposable) -> None:
         if self._traffic:
             self._traffic.confirmed(proposal.id, decision)
-        self._announce(decision)
+        self.announce(decision)
 
-    def _announce(self, decision: Decision) -> None:
+    def announce(self, decision: Decision) -> None:
         self._tally.count(decision)
         for callback in self._callbacks:
             try:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-import router.engine
+import router.text.clean
 from router import Output, Router
 from router.server import create_app
 from tests.support.provider import answer, eventually, hang, when
@@ -61,15 +61,15 @@ def test_the_guess_arrives_while_the_llm_is_still_thinking(serve, provider):
 @pytest.mark.parametrize("path", ["/v1/route", "/v1/events"])
 def test_others_are_served_while_a_large_text_is_cleaned(serve, monkeypatch, path):
     cleaning, released = threading.Event(), threading.Event()
-    clean = router.engine.clean
+    own_spans = router.text.clean.own_spans
 
     def held(text, *rest):
         if len(text) > 100_000:
             cleaning.set()
             assert released.wait(20)
-        return clean(text, *rest)
+        return own_spans(text, *rest)
 
-    monkeypatch.setattr(router.engine, "clean", held)
+    monkeypatch.setattr(router.text.clean, "own_spans", held)
     client = serve()
     with ThreadPoolExecutor() as pool:
         large = pool.submit(client.post, path, json={"text": "add a button " * 20_000})
@@ -99,3 +99,9 @@ def test_a_host_that_replays_the_body_does_not_make_it_spin():
     with serving(host) as client:
         assert client.post("/v1/triage", json={}).json()["kind"] == "greeting"
     assert len(reads) <= 2
+
+
+@pytest.mark.parametrize(("last", "status"), [("1", 200), ("NaN", 422), ("1,", 422), ("[" * 5000, 422)], ids=range(4))
+def test_a_body_of_very_many_values_is_held_to_the_same_json(client, last, status):
+    body = f'{{"text": "hello", "page": [{"1," * 60_000}{last}]}}'
+    assert client.post("/v1/triage", content=body, headers={"content-type": "application/json"}).status_code == status

@@ -2,7 +2,7 @@
 
 import pytest
 
-from router import InputError, Router
+from router import InputError, Router, Rule, Taxonomy
 from router.text.clean import HEAD, TAIL, clean
 
 LIMIT = 1_000_000
@@ -52,3 +52,41 @@ def test_a_request_between_two_huge_pastes_is_kept():
 @pytest.mark.parametrize("unit", ["[A b: c]", "[[]", "\n ", " ", "<history></history>"])
 def test_a_long_run_after_what_opens_host_text_is_read_within_bounds(opening, unit):
     assert len(clean(opening + unit * (LIMIT // 5 // len(unit))).request) <= HEAD + TAIL + 2
+
+
+FILLER = "we talked it over for a while and "
+BEFORE, AFTER = FILLER * 600, FILLER * 900 + "that was all"
+
+
+def matches(pattern, text):
+    """The evidence of a rule, which a taxonomy's pattern must agree with."""
+    router = Router(rules=[Rule("mine", pattern, kind="action", shape="budget")])
+    taxonomy = Taxonomy.fit({"mine": ["one thing"], "other": ["something else"]}, patterns={"mine": pattern})
+    decisions = router.triage_sync(text), router.classify_sync(text), router.choose_sync(taxonomy, text)
+    first, *others = ([(e.start, e.text) for e in each.evidence if e.rule == "mine"] for each in decisions)
+    assert others == [first, first]
+    return first
+
+
+@pytest.mark.parametrize("typed", ["RMA-42", "RMA‑42"])
+def test_a_callers_pattern_reads_the_middle_of_a_long_message(typed):
+    text = f"<system>RMA-1</system>\n{BEFORE}\n```\nRMA-2\n```\n{BEFORE}{typed} {AFTER}"
+    assert matches(r"\bRMA-\d+", text) == [(text.index(typed), typed)]
+
+
+@pytest.mark.parametrize(
+    "pattern", [r"^(?!so ).", r"[^l]$", r"(?m)^[^s]", r"^(?!.*all).", r"\b[lk]", r"while(?!.*all)"]
+)
+def test_an_anchored_pattern_does_not_match_where_a_long_message_is_cut(pattern):
+    assert matches(pattern, f"so {BEFORE}{AFTER}") == []
+
+
+@pytest.mark.parametrize("pattern", [r"^so .*all$", r"talked.*was all", r"all$"])
+def test_a_pattern_may_reach_the_end_of_a_long_message(pattern):
+    assert matches(pattern, f"so {BEFORE}{AFTER}")
+
+
+def test_a_taxonomys_pattern_reads_all_of_a_paste_that_is_the_whole_request():
+    taxonomy = Taxonomy.fit({"disk": ["no room"], "other": ["something else"]}, patterns={"disk": "ENOSPC"})
+    text = f"{PASTES['log']}Error: ENOSPC\n{PASTES['log']}"
+    assert [hit.start for hit in Router().choose_sync(taxonomy, text).evidence] == [text.index("ENOSPC")]

@@ -130,6 +130,8 @@ class Router:
             output_as: The value of one of the catalog's `presets`, or a shape.
             shapes: The shapes that your engine can render.
             previous: The output that the text may revise, or its JSON. Without it, `history` is read for one.
+            today: The person's date, as a date, a datetime or an ISO string. With it, a stated deadline ("by March
+                15") gives `time_horizon_days`. It is never sent to the LLM.
             history, escalate, ask, deadline, tag: As for `triage`.
 
         Raises:

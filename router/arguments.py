@@ -5,10 +5,11 @@ description from the JSON schema of these classes.
 """
 
 from collections.abc import Iterable, Mapping
+from datetime import date, datetime
 from functools import cache
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, GetPydanticSchema, TypeAdapter, ValidationError, with_config
+from pydantic import ConfigDict, Field, GetPydanticSchema, PlainValidator, TypeAdapter, ValidationError, with_config
 from pydantic_core import core_schema
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
@@ -37,6 +38,17 @@ def _checked_later(description: str, **schema: Any) -> Any:
 
 def _label(description: str, values: Iterable[str]) -> Any:
     return _checked_later(description, type="string", enum=list(map(str, values)))
+
+
+def _as_date(given: object) -> date | None:
+    if isinstance(given, str):
+        try:
+            given = datetime.fromisoformat(given.strip())
+        except ValueError:
+            raise ValueError(f"must be an ISO date such as 2027-03-15, not {shown(given)}") from None
+    if not isinstance(given, date | None):
+        raise ValueError(f"must be a date, a datetime or an ISO string, not {type(given).__name__}")
+    return given.date() if isinstance(given, datetime) else given
 
 
 class CallArguments(TypedDict, total=False):
@@ -75,6 +87,11 @@ class ClassifyArguments(CallArguments, total=False):
     previous: Annotated[
         Output | Mapping[str, Any] | str | None,
         _checked_later("The output that the text may revise, as it was returned.", type="object"),
+    ]
+    today: Annotated[
+        date | str | None,
+        PlainValidator(_as_date, json_schema_input_type=str | None),
+        Field(description="The person's date, as 2027-03-15. With it, a stated deadline gives the time horizon."),
     ]
 
 

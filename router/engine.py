@@ -221,9 +221,10 @@ class Engine:
             own = None if self.catalog.is_default else self.catalog.definition
             given = {**request.policy.given, "previous": previous and summary(previous), "catalog": own}
             request.policy = request.policy._replace(given=given)
+        today = request.arguments.get("today")
         if not previous and request.exchange.user:
-            previous = standing_output(self._case_options[OUTPUT], request.exchange, pins)
-        return self._built_in(request, OUTPUT, OutputCase, pins, previous)
+            previous = standing_output(self._case_options[OUTPUT], request.exchange, pins, today)
+        return self._built_in(request, OUTPUT, OutputCase, pins, previous, today)
 
     def _route(self, request: _Request, pins: Pins, previous: Output | None) -> Flow[Route]:
         turn = yield from self._turn(request)

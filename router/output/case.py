@@ -1,6 +1,7 @@
 """Decide an output: read the message after what came before it, take it through the gate and ask the LLM."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any, Self
 
 from router.cascade.flow import CaseOptions
@@ -11,6 +12,7 @@ from router.output.answers import OutputAnswer, ShapeAnswer, answer_model, syste
 from router.output.conversation import offer_taken_up, past_a_remark, read_conversation
 from router.output.decision import Output, definitions
 from router.output.extract.context import Quantity
+from router.output.extract.deadline import deadline
 from router.output.extract.details import Details, revised_details, stated_details
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
@@ -35,9 +37,15 @@ class OutputCase:
     """One prompt on its way through the cascade. An assent is read as the offer that it accepts."""
 
     def __init__(
-        self, options: CaseOptions, message: Message, exchange: Exchange, pins: Pins, previous: Output | None = None
+        self,
+        options: CaseOptions,
+        message: Message,
+        exchange: Exchange,
+        pins: Pins,
+        previous: Output | None = None,
+        today: date | None = None,
     ) -> None:
-        self.options, self.message, self.exchange = options, message, exchange
+        self.options, self.message, self.exchange, self.today = options, message, exchange, today
         self.offer = accepted_offer(message, exchange.assistant) if exchange.assistant else None
         self.ruled, self.matched = first_match(options.rules, message)
         self.pins = _tightened(pins, self.ruled)
@@ -84,7 +92,7 @@ class OutputCase:
         """The offered output, if the message accepts it with a change. The message is then read as that change."""
         if not (order := offer_taken_up(self.message, self.exchange.assistant)):
             return None
-        case = OutputCase(self.options, order, self.exchange._replace(assistant=""), self.pins, previous)
+        case = OutputCase(self.options, order, self.exchange._replace(assistant=""), self.pins, previous, self.today)
         offered, own = case.guess(), self._odds(self.message)
         shape = revised_reading(own.analysis, offered)[0].shape
         changed = shape != offered.shape or bool(revised_details(own.analysis, offered, shape)[1])
@@ -99,15 +107,18 @@ class OutputCase:
         if not (previous := self.amended or (self.previous if self.reads_as_revision else None)):
             details = stated_details(self.analysis)
             found = predict(self.odds, details, self.options.gate.output, callers_rule)
-            quantities = {"item-count": self.analysis.count, "time-horizon": self.analysis.horizon}
+            if due := self._deadline(found.reading):
+                details = details._replace(time_horizon_days=due.value)
+                found.complexity, found.scores["complexity"] = self.odds.complexity(found.reading, details)
+            quantities = {"item-count": self.analysis.count, "time-horizon": due or self.analysis.horizon}
             return self._decision(found, details, quantities, final=self._settled(), in_scope=self.in_scope)
         chance = 1.0 if self.amended or "revises" in self.ruled else self.odds.rather_revises()
         found = predict_revision(self.odds, previous, chance, callers_rule)
         details, changes = revised_details(self.analysis, previous, found.reading.shape)
-        resized = details[:2] != (previous.item_count, previous.time_horizon_days) and not self.pins.complexity
-        sizes = stated_complexities(found.reading, details, self.pins.catalog) if resized else ()
-        if sizes and found.complexity not in sizes:
-            found.complexity = sizes[0]
+        if due := self._deadline(found.reading):
+            details, changes = details._replace(time_horizon_days=due.value), changes | {"time-horizon": due}
+        if details[:2] != (previous.item_count, previous.time_horizon_days):
+            self._resize(found, details)
         in_scope = self.ruled.get("in_scope", self.in_scope or previous.in_scope)
         decision = self._decision(found, details, changes, final=self._settled(), in_scope=in_scope, revises=True)
         if self.amended and not self.amended.revises:
@@ -144,6 +155,10 @@ class OutputCase:
         else:
             local = stated_details(self.analysis)
         details = local._replace(**{name: said[name] for name in Details._fields if name in said})
+        # The LLM is not told the date, so it can neither count the days to a deadline nor size the work by them.
+        if not said.get("time_horizon_days") and (due := self._deadline(found.reading)):
+            details = details._replace(time_horizon_days=due.value)
+            self._resize(found, details)
         in_scope = said.get("in_scope", guess.in_scope) or (
             self.pins.shape is not None and "in_scope" not in self.ruled
         )
@@ -154,6 +169,15 @@ class OutputCase:
 
     def starts_work(self, decision: Output) -> bool:
         return True
+
+    def _deadline(self, reading: Reading) -> Quantity | None:
+        return deadline(self.analysis.message, reading, self.today) if self.today else None
+
+    def _resize(self, found: Prediction, details: Details) -> None:
+        """Change a complexity that the count or the span rules out."""
+        sizes = () if self.pins.complexity else stated_complexities(found.reading, details, self.pins.catalog)
+        if sizes and found.complexity not in sizes:
+            found.complexity = sizes[0]
 
     def _settled(self) -> bool:
         """The caller left one reading open."""
@@ -224,12 +248,12 @@ class OutputCase:
         return self.pins.shape is Shape.PROJECT or any(hit.cue.labels.get("shape") == Shape.PROJECT for hit in hits)
 
 
-def standing_output(options: CaseOptions, exchange: Exchange, pins: Pins) -> Output | None:
+def standing_output(options: CaseOptions, exchange: Exchange, pins: Pins, today: date | None = None) -> Output | None:
     """The output that the person's earlier messages leave standing. Only the local tiers read them."""
-    cases = []
+    cases, unpinned = [], Pins(shapes=pins.shapes, catalog=pins.catalog)
     for text in exchange.said:
         message = clean(text[:_EARLIER_CHARACTERS])
-        cases.append(case := OutputCase(options, message, Exchange(), Pins(shapes=pins.shapes, catalog=pins.catalog)))
+        cases.append(case := OutputCase(options, message, Exchange(), unpinned, today=today))
         if case.in_scope and not case.reads_as_revision:
             break
     if not cases:

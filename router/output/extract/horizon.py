@@ -51,6 +51,7 @@ _NEVER = (
     ),
 )
 
+DUE_IN = Context("deadline", Strength.NEVER, ["the report is due in 3 days"], "(?:due|expires|expiring) (?:in|within) ")
 COUNTED_RULES = (
     *_NEVER,
     Context(
@@ -81,7 +82,7 @@ COUNTED_RULES = (
         "before ",
     ),
     Context("offset", Strength.NEVER, ["what to eat 2 days before a race"], after="(?:before|after|prior|into) "),
-    Context("deadline", Strength.NEVER, ["the report is due in 3 days"], "(?:due|expires|expiring) (?:in|within) "),
+    DUE_IN,
     Context(
         "stretch",
         Strength.STRONG,
@@ -256,8 +257,8 @@ _UNCOUNTED: dict[str, tuple[int, Sequence[Context]]] = {
     "monthlong": (30, COUNTED_RULES),
     "yearlong": (365, COUNTED_RULES),
 }
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_WEEKDAY = {name: index for index, day in enumerate(_WEEKDAYS) for name in (day, day[:3])}
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAY = {name: index for index, day in enumerate(WEEKDAYS) for name in (day, day[:3])}
 _THROUGH = Words("to, through, thru, till, until")
 _GLUED = re.compile(r"(\d{1,3})(day|night|week|wk|month|year|yr)s?")
 _GLUED_HINT = re.compile(r"[0-9][dnwmy]")

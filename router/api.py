@@ -234,16 +234,24 @@ class Router:
                 if on_progress:
                     on_progress(done)
 
-    def confirm(self, proposal: Proposal[Any] | Mapping[str, Any] | str, choice: int = 0) -> Any:
+    def confirm(
+        self,
+        proposal: Proposal[Any] | Mapping[str, Any] | str,
+        choice: int = 0,
+        *,
+        shape: str | None = None,
+        content_mode: bool | None = None,
+    ) -> Any:
         """Return the decision that the person made, and show it to the callbacks, the counts and the traffic log.
 
         Args:
             proposal: A `Proposal`, or its event as a dict or as JSON text.
             choice: 0 for the proposed reading, and 1 onwards for the alternatives.
+            shape: In place of a choice, any shape that the engine makes, whether or not it was offered.
+            content_mode: The mode for that shape. By default it is the shape's usual one.
         """
-        return self._engine.confirm(
-            proposal if isinstance(proposal, Proposal) else Proposal.from_event(proposal), choice
-        )
+        asked = proposal if isinstance(proposal, Proposal) else Proposal.from_event(proposal)
+        return self._engine.confirm(asked, choice, shape=shape, content_mode=content_mode)
 
     def stats(self) -> Stats:
         """Return the counts of this router's decisions, escalations, failures, tokens and audits."""

@@ -201,9 +201,9 @@ class Engine:
 
         return in_order(calls, prepare, _ROWS_A_SLOT * (self.llm.max_concurrency if self.llm else 1))
 
-    def confirm(self, proposal: Proposal[Any], choice: int) -> Proposable:
+    def confirm(self, proposal: Proposal[Any], choice: int = 0, **reading: Any) -> Proposable:
         """The decision that the person made, after the watchers have seen it."""
-        decision: Proposable = proposal.confirm(choice)
+        decision: Proposable = proposal.confirm(choice, **reading)
         self._observers.confirmed(proposal, decision)
         return decision
 

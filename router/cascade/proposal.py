@@ -4,9 +4,11 @@ A proposal's event holds the whole decision, so whichever worker gets it back ca
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import takewhile
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import ValidationError
@@ -28,6 +30,8 @@ class Option(NamedTuple):
 
     labels: Labels
     wording: dict[str, str]
+    plausible: bool = True
+    """A proposal ends before the first option that is not. An earlier release may have shown it all the same."""
 
 
 class Proposable(Decision):
@@ -43,7 +47,7 @@ class Proposable(Decision):
 
     def proposal(self) -> "Proposal[Self]":
         """The question to put to the person: this reading, or one of its alternatives?"""
-        return Proposal(self, self._options())
+        return Proposal(self, tuple(takewhile(lambda option: option.plausible, self._options())))
 
     def _options(self) -> Sequence[Option]:
         """The readings to offer, this decision's own first."""
@@ -53,6 +57,14 @@ class Proposable(Decision):
         """The fields that change when the person picks these labels, `scores` and `alternatives` among them."""
         raise NotImplementedError
 
+    def _shapes(self) -> Iterable[str]:
+        """The shapes that the engine makes, if this kind of decision has one."""
+        return ()
+
+    def _picked(self, shape: object, content_mode: object) -> Labels:
+        """The labels for a shape that the person names, or an `InputError` if they cannot have it."""
+        raise InputError(f"only an output has a shape; answer this {self._label_set.name}'s proposal with a choice")
+
     def _heading(self) -> Labels:
         """Fields that the event shows once, as they hold for every reading."""
         return {}
@@ -60,6 +72,15 @@ class Proposable(Decision):
     def _contradiction(self) -> str | None:
         """Why the router could not have made this decision, if it could not."""
         return None
+
+
+def other_shapes(proposal: "Proposal[Any]") -> list[str]:
+    """The shapes that `confirm` would take, beyond those on offer."""
+    offered, others = [reading.get("shape") for reading in proposal.readings], []
+    for shape in proposal.decision._shapes():
+        with suppress(InputError):
+            others.append(proposal.decision._picked(shape, None)["shape"])
+    return [shape for shape in others if shape not in offered]
 
 
 def label_set_of(decision: Proposable) -> LabelSet:
@@ -117,29 +138,41 @@ class Proposal(Generic[D]):
         """One Server-Sent Event, named by the event's type, with the event's data on one ASCII line."""
         return f"event: {EVENT_TYPE}\ndata: {json.dumps(self.event()['data'], separators=(',', ':'))}\n\n"
 
-    def confirm(self, choice: int = 0) -> D:
-        """Return the decision that the person made.
+    def confirm(self, choice: int = 0, *, shape: str | None = None, content_mode: bool | None = None) -> D:
+        """Return the decision that the person made. With no argument, that is the proposed reading.
 
         Args:
             choice: 0 for the proposed reading, and 1 onwards for the alternatives.
+            shape: In place of a choice, any shape that the engine makes, whether or not it was offered.
+            content_mode: The mode for that shape. By default it is the shape's usual one.
         """
-        if isinstance(choice, bool) or not isinstance(choice, int):
-            raise InputError(f"choice must be a whole number, not {type(choice).__name__}")
-        if not 0 <= choice < len(self._options):
-            raise InputError(f"choice is out of range: this proposal has the choices 0 to {len(self._options) - 1}")
+        if shape is None and content_mode is None:
+            labels = self._reading(choice)
+        elif shape is None or choice != 0:
+            raise InputError("give either a choice, or a shape with or without a content_mode")
+        else:
+            labels = self.decision._picked(shape, content_mode)
+        changed = labels != self.readings[0]
         settled = {
             "source": Source.USER,
             "confidence": 1.0,
             "confident": True,
             "ambiguous": False,
             "needs_confirmation": False,
-            "reasoning": "The person chose another reading." if choice else "The person confirmed this reading.",
+            "reasoning": "The person chose another reading." if changed else "The person confirmed this reading.",
             "degraded": None,
             "usage": None,
             "cached": False,
             "elapsed_ms": 0.0,
         }
-        return self.decision.model_copy(update=settled | self.decision._chosen(self.readings[choice]))
+        return self.decision.model_copy(update=settled | self.decision._chosen(labels))
+
+    def _reading(self, choice: int) -> Labels:
+        if isinstance(choice, bool) or not isinstance(choice, int):
+            raise InputError(f"choice must be a whole number, not {type(choice).__name__}")
+        if not 0 <= choice < len(self._options):
+            raise InputError(f"choice is out of range: this proposal has the choices 0 to {len(self._options) - 1}")
+        return self.readings[choice]
 
     @staticmethod
     def from_event(event: Mapping[str, Any] | str | bytes) -> "Proposal[Any]":
@@ -196,12 +229,12 @@ def _data(event: object) -> Mapping[str, Any]:
 
 
 def _options_shown(data: Mapping[str, Any], expected: Sequence[Option]) -> list[Option]:
-    """The options as the person saw them. Another release may have worded them differently."""
+    """The options as the person saw them. Another release may have shown more, or worded them differently."""
     shown = [data, *_field(data, "alternatives", list)]
-    if len(shown) != len(expected) or not all(isinstance(part, Mapping) for part in shown):
+    if len(shown) > len(expected) or not all(isinstance(part, Mapping) for part in shown):
         raise InputError("the proposal's alternatives are not those of its decision")
     options = []
-    for part, option in zip(shown, expected, strict=True):
+    for part, option in zip(shown, expected, strict=False):
         _require_same(part, option.labels)
         options.append(Option(option.labels, {name: _field(part, name, str) for name in option.wording}))
     return options

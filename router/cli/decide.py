@@ -11,6 +11,7 @@ import typer
 
 from router.api import Router, engine_of
 from router.arguments import ARGUMENT_NAMES
+from router.cascade.proposal import other_shapes
 from router.cli import flags
 from router.cli.flags import Command, Given, Json
 from router.cli.terminal import print_error, print_json
@@ -107,6 +108,8 @@ def _confirm(router: Router, decision: Any, keyboard: BinaryIO) -> Any:
     print_error(f'Which did you mean by "{data["title"]}"?' if "shape" in data else "Which did you mean?")
     for number, reading in enumerate(readings):
         print_error(f"  {number}  {_describe(reading)}")
+    if shapes := other_shapes(proposal):
+        print_error(f"  Or type another shape: {', '.join(shapes)}")
     choices = [str(number) for number in range(len(readings))]
     while True:
         print(f"Pick 0 to {choices[-1]} [0]: ", end="", file=sys.stderr, flush=True)
@@ -118,7 +121,10 @@ def _confirm(router: Router, decision: Any, keyboard: BinaryIO) -> Any:
         if choice in choices:
             print_error("")
             return router.confirm(proposal, int(choice))
-        print_error("That is not one of the numbers.")
+        if choice.lower() in (*shapes, *(reading.get("shape") for reading in readings)):
+            print_error("")
+            return router.confirm(proposal, shape=choice.lower())
+        print_error(f"That is not one of the numbers{' or shapes' if shapes else ''}.")
 
 
 def _describe(reading: Mapping[str, Any]) -> str:

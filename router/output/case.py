@@ -9,6 +9,7 @@ from router.cascade.gate import passes
 from router.cascade.question import Question, question
 from router.cascade.rules import evidence, first_match
 from router.output.answers import OutputAnswer, ShapeAnswer, answer_model, system_prompt
+from router.output.complexity import stated_complexities
 from router.output.conversation import offer_taken_up, past_a_remark, read_conversation
 from router.output.decision import Output, definitions
 from router.output.extract.context import Quantity
@@ -19,7 +20,7 @@ from router.output.label_set import OUTPUT
 from router.output.labels import Reading, Shape
 from router.output.matrix import open_readings
 from router.output.pins import Pins
-from router.output.predict import Odds, Prediction, alternatives, by_llm, predict, predict_revision, stated_complexities
+from router.output.predict import Odds, Prediction, alternatives, by_llm, predict, predict_revision
 from router.output.revision import revised_reading, summary
 from router.text.clean import Message, clean
 from router.text.history import Exchange
@@ -175,7 +176,8 @@ class OutputCase:
 
     def _resize(self, found: Prediction, details: Details) -> None:
         """Change a complexity that the count or the span rules out."""
-        sizes = () if self.pins.complexity else stated_complexities(found.reading, details, self.pins.catalog)
+        record = self.pins.catalog.shapes[found.reading.shape]
+        sizes = () if self.pins.complexity else stated_complexities(found.reading, record, *details[:2])
         if sizes and found.complexity not in sizes:
             found.complexity = sizes[0]
 
@@ -219,7 +221,8 @@ class OutputCase:
             pinned=self.pins.names(),
             in_scope=in_scope,
             revises=revises,
-            definitions=definitions(catalog, found.reading, others),
+            shapes=self.pins.shapes,
+            definitions=definitions(catalog),
             confidence=found.confidence,
             scores=found.scores,
             confident=final or (high and not doubt),

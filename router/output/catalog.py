@@ -13,6 +13,7 @@ from router.output.labels import (
     COMMON_STEPS,
     INTENTS,
     SHAPES,
+    Complexity,
     IntentRecord,
     Reading,
     Scheduler,
@@ -154,12 +155,18 @@ class Catalog:
         return f"<Catalog of {len(self.shapes)} shapes and {len(self.intents)} intents>"
 
 
+def own_shape(name: str, fields: Changes) -> ShapeRecord:
+    """The defaults for a shape that is not built in."""
+    timed = fields.get("scheduler", "PASS") != "PASS"
+    record = ShapeRecord("", _label(name), "Sections", usually_items=True, spans_time=timed)
+    return record._replace(complexities=tuple(Complexity)) if timed else record
+
+
 def _shapes(changes: Changes) -> dict[str, ShapeRecord]:
     shapes = dict(SHAPES)
     for name, fields in _kept("shapes", shapes, changes):
         if name not in shapes:
-            timed = fields.get("scheduler", "PASS") != "PASS"
-            shapes[name] = ShapeRecord("", _label(name), "Sections", usually_items=True, spans_time=timed)
+            shapes[name] = own_shape(name, fields)
         shapes[name] = shapes[name].amended(fields)
     reserved = {_AUTO, *(r.preset.value for name, r in shapes.items() if r.preset and r.preset.value != name)}
     if taken := reserved.intersection(shapes):

@@ -1,13 +1,17 @@
 """The decision about an output."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from router.cascade.decision import Frozen, Probability
+from router.cascade.decision import Frozen, Probability, Source
+from router.cascade.label_set import one_of, shown
 from router.cascade.proposal import Labels, Option, Proposable
-from router.output.catalog import Catalog
+from router.errors import InputError
+from router.output.catalog import Catalog, own_shape
+from router.output.complexity import refitted, stated_complexities
 from router.output.label_set import OUTPUT
 from router.output.labels import (
     INTENTS,
@@ -17,14 +21,18 @@ from router.output.labels import (
     OwnName,
     Reading,
     Scheduler,
+    Shape,
     ShapeName,
     ShapeRecord,
+    shape_named,
 )
 from router.output.matrix import Correction, valid_readings
 from router.output.pins import PINNABLE, Pins
 from router.output.wording import description, label, promise, read_slots
 
 MAX_ALTERNATIVES = 3
+# An alternative with a smaller chance than this is more of a distraction than a choice.
+_PLAUSIBLE = 0.03
 
 
 class CustomProperty(Frozen):
@@ -71,14 +79,12 @@ class ShapeDefinition(Frozen):
     content_mode: bool | None
 
 
-def definitions(
-    catalog: Catalog, own: Reading, others: Iterable[OutputAlternative]
-) -> dict[str, ShapeDefinition] | None:
-    """What a decision must carry of its shapes to be proposed and confirmed where its catalog is unknown."""
+@lru_cache(maxsize=32)
+def definitions(catalog: Catalog) -> dict[str, ShapeDefinition] | None:
+    """What a decision must carry for any shape to be confirmed where its catalog is unknown."""
     if catalog.is_default:
         return None
-    shapes = (own.shape, *(other.shape for other in others))
-    return {str(shape): ShapeDefinition(**catalog.shapes[shape]._asdict()) for shape in shapes}
+    return {str(shape): ShapeDefinition(**record._asdict()) for shape, record in catalog.shapes.items()}
 
 
 class Output(Proposable, label_set=OUTPUT):
@@ -101,8 +107,8 @@ class Output(Proposable, label_set=OUTPUT):
         pinned: The labels that the caller or the caller's rules fixed, and "shapes" if those were narrowed.
         in_scope: False if the message surely asks for nothing that a shape can hold. The labels are then a guess.
         revises: The message changes the previous request, and keeps its title and all else that it does not change.
-        definitions: Under a catalog of your own, what it says of the shape and of each alternative's. Otherwise it
-            is None, and is left out of the JSON.
+        shapes: The shapes that the caller narrowed it to. Otherwise it is None, and is left out of the JSON.
+        definitions: Under a catalog of your own, what it says of each shape. Otherwise the same holds.
     """
 
     intent: IntentName
@@ -121,6 +127,7 @@ class Output(Proposable, label_set=OUTPUT):
     pinned: tuple[str, ...] = ()
     in_scope: bool = True
     revises: bool = False
+    shapes: tuple[ShapeName, ...] | None = Field(None, exclude_if=lambda value: value is None)
     definitions: dict[OwnName, ShapeDefinition] | None = Field(None, exclude_if=lambda value: value is None)
 
     @model_validator(mode="after")
@@ -131,6 +138,9 @@ class Output(Proposable, label_set=OUTPUT):
         for index, other in enumerate(self.alternatives):
             if other.shape not in shapes:
                 raise _not_among(shapes, other.shape, "alternatives", index, "shape")
+        for index, shape in enumerate(self.shapes or ()):
+            if shape not in shapes:
+                raise _not_among(shapes, shape, "shapes", index)
         if self.definitions is None and self.intent not in INTENTS:
             raise _not_among(INTENTS, self.intent, "intent")
         return self
@@ -138,7 +148,8 @@ class Output(Proposable, label_set=OUTPUT):
     def _record(self, shape: str) -> ShapeRecord:
         if self.definitions is None:
             return SHAPES[shape]
-        return SHAPES.get(shape, ShapeRecord("", "", "")).amended(dict(self.definitions[shape]))
+        fields = dict(self.definitions[shape])
+        return (SHAPES.get(shape) or own_shape(shape, fields)).amended(fields)
 
     def _readings(self) -> list[Reading]:
         return [Reading(self.shape, self.content_mode), *(Reading(a.shape, a.content_mode) for a in self.alternatives)]
@@ -147,27 +158,56 @@ class Output(Proposable, label_set=OUTPUT):
         return {"title": self.title, "intent": self.intent}
 
     def _options(self) -> list[Option]:
-        slots = read_slots(self.request, self.title)
-        options: list[Option] = []
-        for reading in self._readings()[: 1 + MAX_ALTERNATIVES]:
-            record, mode = self._record(reading.shape), reading.content_mode
-            if options:
-                wording = {"label": label(slots, record, mode), "description": description(record, mode)}
-            else:
-                wording = {"shape_label": record.label, "content_mode_label": promise(slots, record, mode)}
-            options.append(Option(reading._asdict(), wording))
+        slots, own = read_slots(self.request), self._record(self.shape)
+        wording = {"shape_label": own.label, "content_mode_label": promise(slots, own, self.content_mode)}
+        options = [Option(self._readings()[0]._asdict(), wording)]
+        for other in self.alternatives[:MAX_ALTERNATIVES]:
+            record, mode = self._record(other.shape), other.content_mode
+            wording = {"label": label(slots, record, mode), "description": description(record, mode)}
+            # A question needs two answers. Pieces that may be listed or planned may as well be dated.
+            dated = self.ambiguous and (other.shape, mode) == (Shape.CALENDAR, True)
+            plausible = len(options) == 1 or dated or other.confidence >= _PLAUSIBLE
+            options.append(Option(Reading(other.shape, mode)._asdict(), wording, plausible))
         return options
+
+    def _picked(self, shape: object, content_mode: object) -> Labels:
+        name = shape_named(one_of("shape", shape, self._shapes()))
+        if not isinstance(content_mode, bool | None):
+            raise InputError(f"content_mode must be true or false, not {shown(content_mode)}")
+        if "shape" in self.pinned and name != self.shape:
+            raise InputError(f"the shape is pinned to {self.shape}")
+        record, pinned = self._record(name), "content_mode" in self.pinned
+        usual = self.content_mode if name == self.shape else record.usually_items is not False
+        modes = [
+            m for m in record.content_modes if content_mode in (None, m) and (m == self.content_mode or not pinned)
+        ]
+        if not modes:
+            limit = f"content_mode is pinned to {str(self.content_mode).lower()}"
+            raise InputError(limit if pinned else f"the shape {name} cannot have that content_mode")
+        return Reading(name, usual if usual in modes else modes[0])._asdict()
+
+    def _shapes(self) -> Iterable[str]:
+        if "shapes" not in self.pinned:
+            return self.definitions or SHAPES
+        # An earlier release did not note which shapes the caller left.
+        return self.shapes or dict.fromkeys(reading.shape for reading in self._readings())
 
     def _chosen(self, labels: Labels) -> dict[str, Any]:
         chosen, readings = Reading(**labels), self._readings()
-        return {
+        record, others = self._record(chosen.shape), [r for r in readings if r != chosen][:MAX_ALTERNATIVES]
+        changes = {
             **labels,
-            "scheduler": self._record(chosen.shape).scheduler,
-            "groups": self._record(chosen.shape).groups,
-            "corrections": self.corrections if chosen == readings[0] else (),
+            "scheduler": record.scheduler,
+            "groups": record.groups,
             "scores": self.scores | dict.fromkeys(labels, 1.0),
-            "alternatives": tuple(OutputAlternative(**r._asdict(), confidence=0.0) for r in readings if r != chosen),
+            "alternatives": tuple(OutputAlternative(**other._asdict(), confidence=0.0) for other in others),
         }
+        if chosen != readings[0]:
+            changes |= {"corrections": (), "in_scope": True}
+        if chosen.shape != self.shape and "complexity" not in self.pinned:
+            stated = stated_complexities(chosen, record, self.item_count, self.time_horizon_days)
+            changes["complexity"] = refitted(self.complexity, stated, record)
+        return changes
 
     def _contradiction(self) -> str | None:
         readings = self._readings()
@@ -175,8 +215,8 @@ class Output(Proposable, label_set=OUTPUT):
             return f"only these can be pinned: {', '.join(PINNABLE)}"
         if len(set(readings)) < len(readings):
             return "it offers one reading twice"
-        if self.definitions is not None:
-            # The matrix stays with the catalog, so only the modes can be checked.
+        if self.definitions is not None or self.source is Source.USER:
+            # The matrix stays with the catalog, and the person outranks it, so only the modes can be checked.
             wrong = [shape for shape, mode in readings if mode not in self._record(shape).content_modes]
             return f"the shape {wrong[0]} cannot have that content_mode" if wrong else None
         pins = Pins(

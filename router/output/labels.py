@@ -177,6 +177,8 @@ class ShapeRecord(NamedTuple):
     """The mode that training teaches where either would do. None takes the one that the row lists first."""
     spans_time: bool = False
     """It lays work out in time, so a stated span sets its complexity. A yearly budget can still be small."""
+    complexities: tuple[Complexity, ...] = (Complexity.SIMPLE, Complexity.MEDIUM)
+    """The usual ones. A person who changes to this shape gets one of them, unless a count or a span says otherwise."""
     names: Words = Words()
     """Nouns that ask for it."""
     examples: tuple[str, ...] = ()
@@ -232,9 +234,10 @@ def _items(labels: tuple[str, ...], entries: str, description: str) -> Wording:
     return Wording(labels, ("I'll give you the actual {entries}", f"I'll give you the actual {entries}"), description)
 
 
-def _steps(label: str, steps: str, description: str) -> Wording:
-    promise = f"I'll give you {steps}"
-    return Wording((label + " {goal}", label), (promise + " {goal}", promise), description)
+def _steps(label: str, steps: str, description: str, *slots: str) -> Wording:
+    endings = [*(f" {{{slot}}}" for slot in (*slots, "purpose")), ""]
+    labels, promises = (tuple(start + end for end in endings) for start in (label, f"I'll give you {steps}"))
+    return Wording(labels, promises, description)
 
 
 SHAPES: Mapping[str, ShapeRecord] = {
@@ -243,6 +246,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         label="Action plan",
         scheduler=Scheduler.DAG,
         groups="Work stages",
+        complexities=(Complexity.MEDIUM, Complexity.COMPLEX, Complexity.MASSIVE),
         spans_time=True,
         names=Words("""
             product roadmap, action plan, project plan, launch plan, market plan, implementation plan, migration,
@@ -253,24 +257,25 @@ SHAPES: Mapping[str, ShapeRecord] = {
         ruled_out_by=Words("plan, project, project plan, action plan, steps, roadmap"),
         preset=PresetRecord(2, "plan", "Plan", False),
         items=_items(
-            ("{entries} grouped by stage of work", "Deliverables {purpose}", "Deliverables by stage"),
+            ("Deliverables {purpose}", "Deliverables by stage"),
             "deliverables",
             "The things themselves, in the order that they depend on each other.",
         ),
-        steps=_steps("Action plan", "the steps", "The work to do, stage by stage, in the right order."),
+        steps=_steps("Action plan", "the steps", "The work to do, stage by stage, in the right order.", "goal"),
     ),
     Shape.SCHEDULE: ShapeRecord(
         description="The running order of an occasion or a day",
         label="Schedule",
         scheduler=Scheduler.SLOT,
         groups="Time periods",
+        complexities=(Complexity.SIMPLE,),
         usually_items=True,
         spans_time=True,
         names=Words("agenda, timetable, run of show, run sheet, running order, day timeline, rundown"),
         loose_names=Words("schedule, timeline"),
         ruled_out_by=Words("schedule, agenda, timetable"),
         items=_items(
-            ("{entries} in time slots", "Timed agenda {purpose}", "Timed agenda"),
+            ("Timed agenda {purpose}", "Timed agenda"),
             "agenda, slot by slot",
             "What happens, each with its time.",
         ),
@@ -288,7 +293,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
             holiday plan, honeymoon, roadtrip, city break, travel schedule, sightseeing plan
         """),
         items=_items(
-            ("{entries} laid out day by day", "Day-by-day itinerary {purpose}", "Day-by-day itinerary"),
+            ("Day-by-day itinerary {purpose}", "Day-by-day itinerary"),
             "places and activities",
             "Where to go and what to do, by day or by stop.",
         ),
@@ -300,6 +305,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         description="What to publish or do on which date",
         label="Calendar",
         groups="Publishing buckets",
+        complexities=(Complexity.MEDIUM, Complexity.COMPLEX, Complexity.MASSIVE),
         usually_items=True,
         spans_time=True,
         names=Words("""
@@ -312,7 +318,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         loose_names=Words("sequence, cadence"),
         preset=PresetRecord(3, "calendar", "Calendar", True),
         items=_items(
-            ("{pieces} on a publishing schedule", "{entries} on a calendar", "Calendar {purpose}", "Calendar"),
+            ("{pieces} on a publishing schedule", "Calendar {purpose}", "Calendar"),
             "entries, date by date",
             "The things themselves, each on its date.",
         ),
@@ -333,7 +339,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
             ritual
         """),
         items=_items(
-            ("{entries} in a repeating routine", "Repeating routine {purpose}", "Repeating routine"),
+            ("Repeating routine",),
             "routine, ready to follow",
             "The things themselves, in a cycle that repeats.",
         ),
@@ -357,6 +363,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         label="Curriculum",
         scheduler=Scheduler.DAG,
         groups="Learning stages",
+        complexities=(Complexity.MEDIUM, Complexity.COMPLEX),
         spans_time=True,
         names=Words("""
             curriculum, syllabus, lesson plan, lesson plans, study plan, learning path, online course,
@@ -366,23 +373,24 @@ SHAPES: Mapping[str, ShapeRecord] = {
         loose_names=Words("course, lesson"),
         ruled_out_by=Words("curriculum, course, syllabus"),
         items=_items(
-            ("{entries} in learning order", "Course topics {purpose}", "Course topics"),
+            ("Course topics",),
             "topics to study",
             "The material itself, from the basics up.",
         ),
-        steps=_steps("Study plan", "a study plan", "What to study and practise, stage by stage."),
+        steps=_steps("Study plan", "a study plan", "What to study and practise, stage by stage.", "skill"),
     ),
     Shape.CHECKLIST: ShapeRecord(
         description="A flat list of things or to-dos",
         label="List of items",
         groups="A single group",
+        complexities=(Complexity.SIMPLE,),
         usually_items=None,
         names=Words("checklist, check list, bullet points, questionnaire, playlist, shortlist"),
         loose_names=Words("list"),
         ruled_out_by=Words("checklist, list, bullet points, bullets, bulleted list"),
         preset=PresetRecord(1, "list", "List", True),
         items=_items(
-            ("List of {things}", "List of ideas {purpose}", "List of items"),
+            ("List of {things}", "List of {entries}", "List of ideas {purpose}", "List of items"),
             "items",
             "The things themselves, in one flat list.",
         ),
@@ -392,6 +400,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         description="Choices set side by side",
         label="Comparison",
         groups="Options",
+        complexities=(Complexity.SIMPLE,),
         content_mode=False,
         names=Words("""
             comparison, pros and cons, decision matrix, tradeoffs, trade offs, comparison table, comparison chart,
@@ -400,7 +409,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         """),
         ruled_out_by=Words("comparison, compare, pros and cons"),
         steps=Wording(
-            ("Comparison of {options}", "Comparison of options {purpose}", "Comparison of the options"),
+            ("Comparison of {options}", "Comparison of options {purpose}", "Comparison"),
             ("I'll weigh the options side by side",),
             "The options, weighed against each other.",
         ),
@@ -424,6 +433,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         description="A single text, such as a mail, essay or story",
         label="Document",
         groups="Sections",
+        complexities=(Complexity.SIMPLE,),
         content_mode=False,
         names=Words("""
             essay, email, mail, letter, post, article, blog, story, poem, report, memo, speech, note, message,
@@ -435,8 +445,8 @@ SHAPES: Mapping[str, ShapeRecord] = {
         """),
         ruled_out_by=Words("document, essay, prose, write up"),
         steps=Wording(
-            ("{prose}, written in full", "One written piece {about}", "One written piece"),
-            ("I'll write the {prose_noun} in full", "I'll write it out as one piece"),
+            ("The {prose}, written in full", "Document"),
+            ("I'll write the {prose} in full", "I'll write it out as one piece"),
             "A single text, in sections.",
         ),
     ),

@@ -8,7 +8,8 @@ from router.cascade.decision import Source
 from router.cascade.rules import settling
 from router.classifier.calibration import Classifier, share_out
 from router.output.answers import OutputAnswer, ShapeAnswer
-from router.output.catalog import CATALOG, Catalog
+from router.output.catalog import CATALOG
+from router.output.complexity import stated_complexities
 from router.output.conversation import Conversation
 from router.output.decision import MAX_ALTERNATIVES, Output, OutputAlternative
 from router.output.extract.details import Details
@@ -46,14 +47,6 @@ _OWN_NAME = 0.98
 _NEVER_ZERO = 1e-12
 # A routine of steps beside a routine of items is little choice for a person. A to-do list beside a list is one.
 _SAME_SHAPE = 0.25
-# From this many days on. Several workstreams or teams can make a short span one size larger.
-_BY_DAYS = {
-    365: (Complexity.MASSIVE,),
-    60: (Complexity.COMPLEX, Complexity.MASSIVE),
-    8: (Complexity.MEDIUM, Complexity.COMPLEX),
-    0: (Complexity.SIMPLE, Complexity.MEDIUM),
-}
-_ONE_SITTING, _PAST_ONE_SITTING = 15, 25
 # A message is out of scope below this probability, and below the second if it names a result or cannot be read.
 _IN_SCOPE, _BARELY_IN_SCOPE = 0.15, 0.01
 # From this probability on, what follows a remark is a request of its own.
@@ -230,7 +223,7 @@ class Odds:
         """The likeliest complexity that fits the reading, and the chance that it is right."""
         if self.pins.complexity:
             return self.pins.complexity, 1.0
-        stated = stated_complexities(reading, details, self.pins.catalog)
+        stated = stated_complexities(reading, self.pins.catalog.shapes[reading.shape], *details[:2])
         best = max(stated or COMPLEXITIES, key=self.complexities.__getitem__)
         curve = "stated complexity" if stated else "complexity"
         return best, self.calibration.chance(curve, self.complexities[best])
@@ -391,18 +384,6 @@ def by_llm(guess: Output, answer: ShapeAnswer | OutputAnswer, pins: Pins, reliab
         chance = found.confidence if label in Reading._fields else reliability
         found.scores[label] = chance if getattr(pins, label) is None else 1.0
     return found
-
-
-def stated_complexities(
-    reading: Reading, details: Details | Output, catalog: Catalog = CATALOG
-) -> tuple[Complexity, ...]:
-    """The complexities that fit the span or the count; none if neither is stated in a way that limits them."""
-    count, horizon = details.item_count, details.time_horizon_days
-    if horizon and catalog.shapes[reading.shape].spans_time:
-        return next((sizes for days, sizes in _BY_DAYS.items() if horizon >= days), ())
-    if count and count >= _PAST_ONE_SITTING:
-        return (Complexity.MEDIUM, Complexity.COMPLEX, Complexity.MASSIVE)
-    return (Complexity.SIMPLE,) if count and count <= _ONE_SITTING and reading == ITEMS else ()
 
 
 def alternatives(found: Prediction, odds: Odds) -> tuple[OutputAlternative, ...]:

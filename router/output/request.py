@@ -7,20 +7,16 @@ the phrase is "blog titles" and the topic is "AI safety". The rules, the details
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from router.output.word_lists import (
-    ARTICLE,
     ASKING,
     BEFORE_A_NOUN,
     BOUNDARY,
-    DETERMINER,
     DOING,
     HANDING_OVER,
     HOW,
-    LINKING,
     MAKING,
-    NOT_A_NOUN_PHRASE,
     PLURAL_RESULTS,
     POLITE,
     PREPOSITION,
@@ -50,17 +46,12 @@ NAMES_WITH_LINKS = Words("""
     benefits and downsides, upsides and downsides, do's and don'ts, dos and don'ts
 """)
 NEGATION = Words("no, not, don't, without, skip, never, instead, rather, forget, ignore")
-FOREIGN = Words("""
-    de, la, el, los, las, una, un, para, por, que, con, del, le, les, des, une, pour, avec, du, et, der, die, das,
-    ein, eine, einen, und, mit, ich, mir, um, uma, com, di, il, een, voor, en, y
-""")
 _SUPPLYING = Words(HANDING_OVER, MAKING)
 _MAY_I = Words("can i, could i, can we")
 _FRONTED = Words("for, in, as, with, without, given, using, based, assuming, if, since, after, before, considering")
 _NOT_A_THING = Words(
     PREPOSITION, "and, or, vs, to, of, it, them, how, what, where, which, when, why, if, whether, sure"
 )
-_BEFORE_A_NUMBER = Words(DETERMINER, NUMBER_WORDS, "top, best, grade, year")
 _LENGTH = Words("word, page, line, paragraph, sentence, minute, second")
 _SEVERAL = NUMBER_WORDS - {"one"}
 _POINTING = Words("it, that, this, them, those, these, one, me")
@@ -292,24 +283,6 @@ def _thing_follows(words: list[str], lead: re.Match[str], opener: str, start: in
     if not opener:
         return lead[0].endswith(" with ")
     return opener in _SUPPLYING or opener in ("what are", "what're")
-
-
-def guess_form(words: list[str]) -> Form:
-    """The form of a subject that no opener introduces, where its own words make that plain."""
-    if not "".join(words).isascii() or not FOREIGN.isdisjoint(words) or words[0] in NOT_A_NOUN_PHRASE:
-        return Form.UNKNOWN
-    if words[0] in LINKING or len(words) == 1:
-        return Form.UNKNOWN
-    if words[1] in DETERMINER - {"each", "every", "this"} and words[0] not in NUMBER_WORDS:
-        # Probably an order with a verb that is not listed: "digitize my photos".
-        return Form.UNKNOWN if words[0].endswith(("ing", "ed", "s")) or words[1] in ("me", "us") else Form.TASK
-    if words[1] in ("up", "out", "down") or (words[1] in NUMBER_WORDS and words[0] not in _BEFORE_A_NUMBER):
-        return Form.UNKNOWN
-    # An article ahead of any linking word follows a verb: "gut and redo a kitchen".
-    if not ARTICLE.isdisjoint(takewhile(lambda word: word not in LINKING, words[1:])):
-        return Form.UNKNOWN
-    main = takewhile(lambda word: word not in ("that", "which", "who"), words)
-    return Form.THING if NOT_A_NOUN_PHRASE.isdisjoint(main) else Form.UNKNOWN
 
 
 def noun_phrase_end(clause: Clause, first: int) -> int:

@@ -1,71 +1,76 @@
-"""How each reading of an output is put to the person, in the words of their prompt.
+"""How each reading of an output is put to the person.
 
-Where the request's grammar is not plain it is quoted, which reads well whatever it says.
+The prompt's words fill a slot only where its grammar is plain. Every template list ends in one with no slot.
 """
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from router.output.extract.title import capitalised, excerpt, excerpt_end
+from router.output.extract.title import ADJECTIVE, capitalised, excerpt, is_english
 from router.output.labels import ShapeRecord
-from router.output.request import Form, Request, find_request, guess_form, noun_phrase_end
-from router.output.word_lists import ARTICLE, DETERMINER, NOT_A_NOUN_PHRASE, PROSE, TASK_VERBS
+from router.output.request import Form, Request, find_request, noun_phrase_end
+from router.output.word_lists import (
+    ARTICLE,
+    DETERMINER,
+    HANDING_OVER,
+    NOT_A_NOUN_PHRASE,
+    PLURAL_RESULTS,
+    PREPOSITION,
+    PROSE,
+    SUBORDINATOR,
+    TASK_VERBS,
+    WISH,
+    WRITTEN_PIECES,
+)
 from router.text.clauses import Clause
 from router.text.clean import clean
 from router.text.numbers import NUMBER_WORDS
 from router.text.word_lists import Words
 
+_CHARACTERS = 48
 # A list of these gives their titles, not their text.
 _TITLED = {
     **{f"{piece}s": piece for piece in Words("blog, article, essay, video, episode, chapter, newsletter, podcast")},
     "stories": "story",
 }
-PUBLISHED = Words(*_TITLED, "posts, tweets, emails, reels, captions, titles, headlines, topics, poems")
-LAYOUT = Words("""
-    plan, schedule, itinerary, calendar, routine, budget, curriculum, syllabus, checklist, list, comparison, tracker,
-    timeline, timetable, agenda, roadmap, table, steps, guide, outline, breakdown, program, programme, instructions
+_PUBLISHED = Words(*_TITLED, WRITTEN_PIECES, "tweets, emails, reels, captions, titles, headlines")
+_THINGS = Words(PLURAL_RESULTS - Words("things, ways, steps, instructions, directions, procedure"), _PUBLISHED)
+_LAYOUT = Words("""
+    plan, schedule, itinerary, calendar, routine, budget, curriculum, syllabus, checklist, tracker, timeline,
+    timetable, agenda, roadmap, steps, guide
 """)
-PLAIN_MODIFIER = Words("""
-    good, detailed, simple, full, complete, comprehensive, quick, short, basic, realistic, rough, step, by, action,
-    project, daily, weekly, monthly, annual, hour, day, week, month, year, travel, study, to, do, best, NUM
+# Any shape can be "for" one of these. "A budget for a poem" is nonsense.
+_OCCASION = Words("""
+    trip, vacation, holiday, getaway, tour, honeymoon, party, wedding, meeting, conference, workshop, festival,
+    retreat, offsite, reunion, event, launch, campaign, fundraiser, renovation, migration, move
 """)
-# "Ideas for a party" are about the party, as "a plan for a party" is.
-GENERIC = Words("ideas, options, tips, ways, suggestions, things, recommendations, strategies, topics")
-TELLING = Words("explain, discuss, summarize, summarise, rewrite, analyze, analyse, review, evaluate, assess, ask")
-NOT_PLURAL = Words("""
-    christmas, series, news, analysis, business, status, focus, campus, syllabus, tennis, diabetes, physics, maths,
-    days, nights, weeks, months, years, hours, minutes, words, steps, instructions, pros, cons, costs, differences
-""")
-_ADDRESSED = {"my": "your", "our": "your", "myself": "yourself", "ourselves": "yourselves", "i'm": "you're"}
-_ADDRESSED |= {"i am": "you are", "i was": "you were", "we're": "you're", "i've": "you've", "we've": "you've"}
-_ADDRESSED |= {"i'll": "you'll", "we'll": "you'll", "i'd": "you'd", "we'd": "you'd", "mine": "yours"}
-_ADDRESSED |= dict.fromkeys(["i", "we", "me", "us"], "you")
-_CHARACTERS = 56
-_QUOTED_CHARACTERS = 68
-_COUNTING = Words(DETERMINER, NUMBER_WORDS - {"one"}, "top, few, of, to, or")
-_NOT_IN_A_NAME = Words(NOT_PLURAL, "most, best, good, great, of, NUM")
-_COMMON_OPENERS = Words(
-    PLAIN_MODIFIER,
-    LAYOUT,
-    PROSE,
-    NUMBER_WORDS,
-    """
-    top, ideas, fun, easy, cheap, healthy, my, our, birthday, wedding, party, gift, meal, dinner, lunch, workout,
-    home, team, sales, content, social, family, kid, office, school, new, small, morning, weekend, book, product
-""",
+_LEARNING = Words("learn, master")
+# These ask the assistant for an answer, and are no goal of the person's.
+_NO_GOAL = Words(
+    HANDING_OVER - {"find"},
+    """explain, discuss, summarize, summarise, rewrite, analyze, analyse, review, evaluate, assess, ask, know, go,
+    see, compare, contrast, rank, teach, calculate""",
 )
+# Each shows that a phrase holds a clause, points at something outside it or is material.
+_NOT_PLAIN = Words(NOT_A_NOUN_PHRASE, SUBORDINATOR, "following, above, below, please, QUOTE, CODE, URL, NAME")
+_PLAIN_TEXT = re.compile(r"[\w$£€][\w $£€%+#&'-]*(?:,\d{3}[\w '-]*)*")
+_UNSAID = Words(DETERMINER, NUMBER_WORDS, ADJECTIVE, "top, best, great, few, most, more, other, different, certain")
+_ADJECTIVE_ENDING = re.compile(r"(?:ble|ful|ive|ous|est|ent|ant|ary|ar|al|ic|ed|ly|'s)$")
+_WISH = re.compile(rf"\b(?:{WISH}|help (?:me|us)(?: to)?) $")
+_FULL_NAMES = {"mail": "email", "release": "press release", "ed": "op-ed"}
+_ADDRESSED = {"my": "your", "our": "your", "myself": "yourself", "ourselves": "yourselves"}
 
 
 class Slots(NamedTuple):
-    """What the catalog's templates are filled with. Each field is empty where the prompt does not give it."""
+    """What the catalog's templates are filled with. Each field is empty unless the prompt surely gives it."""
 
     goal: str = ""
     """What steps lead to: "to write 10 blogs"."""
+    skill: str = ""
+    """The same, if it is to learn something."""
     purpose: str = ""
-    """What a result serves: "for 10 blogs", "to learn Spanish"."""
-    about: str = ""
-    """What a text is about: "on how to learn Spanish"."""
+    """The occasion that a result serves: "for a trip to Peru"."""
     entries: str = ""
     """The things that are asked for: "blog titles"."""
     pieces: str = ""
@@ -75,8 +80,7 @@ class Slots(NamedTuple):
     options: str = ""
     """What there is to compare."""
     prose: str = ""
-    """The one text that is asked for: "an essay on bees"."""
-    prose_noun: str = ""
+    """What the one text that is asked for is called: "essay"."""
 
 
 def label(slots: Slots, shape: ShapeRecord, items: bool) -> str:
@@ -104,143 +108,113 @@ def _plain_label(shape: ShapeRecord, items: bool) -> str:
 
 
 def _filled(templates: Sequence[str], slots: Slots) -> str:
+    """The first template whose slots are filled, and not with its own words: "Action plan to plan a party"."""
     fields = slots._asdict()
-    usable = (t for t in templates if all(fields[name] for name in re.findall(r"{(\w+)}", t)))
-    return capitalised(next(usable).format_map(fields))
+    for template in templates:
+        fills = [fields[name].lower() for name in re.findall(r"{(\w+)}", template)]
+        own = re.findall(r"(?<!{)\b\w{4,}", template.lower())
+        if all(fills) and not any(re.search(rf"\b{word}s?\b", fill) for word in own for fill in fills):
+            break
+    return capitalised(template.format_map(fields))
 
 
-def read_slots(sentence: str, title: str) -> Slots:
-    """The slots for a decision's `request` and `title`, which are all that a proposal has of the prompt."""
+def read_slots(sentence: str) -> Slots:
+    """The slots for a decision's `request`, which is all that a proposal has of the prompt."""
     message = clean(sentence)
     text, request = message.request, find_request(message)
-    clause, first = request.clause, request.subject
-    if not clause.words:
+    if not request.clause.words or request.is_vague or not is_english(request.clause):
         return Slots()
-    if request.is_vague:
-        return _quoted(title)
-    end = excerpt_end(text, clause, first, _CHARACTERS)[0]
-    form = guess_form(clause.words[first:end]) if request.form is Form.UNKNOWN else request.form
-    if form in (Form.TASK, Form.METHOD):
-        return _task(_spoken(text, clause, first))
-    if form is Form.THING and clause.words[first] not in NOT_A_NOUN_PHRASE - {"this", "these"}:
-        return _thing(text, request, end)
-    said = capitalised(excerpt(text, clause, 0, _QUOTED_CHARACTERS)).removesuffix("…")
-    end, whole = excerpt_end(text, clause, 0, _QUOTED_CHARACTERS)
-    cut = (
-        not whole or end < len(clause.words) or clause.tokens[-1].end() - clause.tokens[0].start() > 2 * len(said) + 20
-    )
-    return _quoted(said + ("…" if cut else "?" * clause.asks))
+    if request.form is Form.THING:
+        return _thing(text, request)
+    return _task(text, request.clause, request.subject) if _is_surely_a_task(request) else Slots()
 
 
-def _quoted(words: str) -> Slots:
-    quoted = f"“{words}”"
-    return Slots(f"for {quoted}", f"for {quoted}", f"on {quoted}")
+def _is_surely_a_task(request: Request) -> bool:
+    if request.form is not Form.TASK:
+        return request.form is Form.METHOD
+    words, first = request.clause.words, request.subject
+    verb, after = words[first], words[first + 1 : first + 2]
+    # Most verbs are nouns too: "train tickets to Rome", "research paper on bees".
+    has_an_object = not Words(DETERMINER, "up, out").isdisjoint(after)
+    return has_an_object or verb in _LEARNING or bool(_WISH.search(" ".join([*words[:first], ""])))
 
 
-def _task(task: str) -> Slots:
-    task = re.sub(r"^teach you (?:how to |to |about )?", lambda m: "learn " + m[0][10:], task, flags=re.I)
-    task = task[:1].lower() + task[1:]
-    in_words = task.partition(" ")[0] in TELLING
-    return Slots(f"to {task}", f"to {task}", f"to {task}" if in_words else f"on how to {task}")
+def _task(text: str, clause: Clause, first: int) -> Slots:
+    """The slots for the verb phrase that starts at this word."""
+    verb, rest = clause.words[first], first + 1
+    if clause.words[first : first + 2] in (["teach", "me"], ["teach", "us"]):
+        verb, rest = "learn", first + 2
+    if verb in _NO_GOAL or verb in _NOT_PLAIN or verb == "NUM" or not (said := _plain(text, clause, rest)):
+        return Slots()
+    goal = f"to {verb} {said}"
+    return Slots(goal=goal, skill=goal if verb in _LEARNING else "")
 
 
-def _thing(text: str, request: Request, end: int) -> Slots:
-    """The slots for a subject that is a noun phrase, and is said up to the word `end`."""
+def _thing(text: str, request: Request) -> Slots:
+    """The slots for a subject that is a noun phrase."""
     clause, first, verb, words = request.clause, request.subject, request.verb, request.clause.words
-    noun = first
-    while noun < end - 1 and words[noun] in _COUNTING:
-        noun += 1
-    link = _after_head(clause, noun, end)
-    head, whole = words[link - 1], _spoken(text, clause, first).removeprefix("some ")
-    short = _spoken(text, clause.part(0, link), first)
-
-    if (
-        (head in PROSE or head in LAYOUT)
-        and noun == first
-        and words[first] != "one"
-        and not words[first].endswith("'s")
-        and not head.endswith(("s", "copy"))
-    ):
-        whole, short = _with_article(whole), _with_article(short)
-
-    if verb == "compare" or "vs" in words[first:end]:
-        return Slots(f"to compare {whole}", f"to compare {whole}", f"comparing {whole}", options=whole)
-    plain = set(words[noun : link - 1]) <= PLAIN_MODIFIER | NUMBER_WORDS
-    if head in LAYOUT:
-        return _served(text, clause, link, plain=plain) or _named(whole if plain else short)
-
-    written = head in PROSE or head in PUBLISHED
-    if written and verb in ("", "create", "make") and head not in ("videos", "reels", "episodes", "podcasts", "topics"):
-        verb = "write"
-    # "10 blogs" says enough, and leaves the label short.
-    named = short if head in _TITLED and words[first] in NUMBER_WORDS else whole
-    slots = _named(named)._replace(about=f"on {whole}")
-    if verb and not verb.startswith("plan"):
-        slots = slots._replace(goal=f"to {verb} {named}")
-    if head in GENERIC:
-        slots = _served(text, clause, link, plain=plain) or slots
-    if head in PROSE:
-        return slots._replace(prose=whole, prose_noun=head)
-    if not _is_things(head):
-        return slots
-    start = max([noun, link - 4, *(at + 1 for at in range(noun, link - 1) if words[at] in _NOT_IN_A_NAME)])
-    entries = _spoken(text, clause.part(0, link), start + (words[start] in ("and", "or") and start + 1 < link))
-    entries, things = "ideas" if entries.lower() in ("things", "ways", "ideas") else entries, whole
-    if head in _TITLED or words[link - 2 : link] == ["blog", "posts"]:
-        titles = f"{_TITLED.get(head, 'post')} titles"
-        entries, things = (re.sub(rf"\b{head}\b", titles, part, count=1, flags=re.I) for part in (entries, whole))
-    return slots._replace(entries=entries, pieces=entries if head in PUBLISHED else "", things=things, options=things)
+    whole = _plain(text, clause, first).removeprefix("some ")
+    if verb == "compare":
+        return Slots(options=whole)
+    noun = next((at for at in range(first, len(words)) if words[at] not in DETERMINER), first)
+    link = max(noun_phrase_end(clause, noun), noun + 1)
+    head, after = words[link - 1], words[link : link + 2]
+    if head in _THINGS and head.endswith("s"):
+        return _things(text, clause.part(first, link), whole, verb)
+    if head in _LAYOUT:
+        # The labels offer other layouts, so they speak of what this one is for.
+        if len(after) == 2 and after[0] == "to" and after[1] in TASK_VERBS:
+            return _task(text, clause, link + 1)
+        return _occasion(text, clause, link + 1) if len(after) == 2 and after[0] == "for" else Slots()
+    if head in _OCCASION:
+        return _occasion(text, clause, first)
+    # Without its article, a name does not fit into a sentence.
+    named = whole if words[first] in DETERMINER else ""
+    if request.wants_prose and head in PROSE:
+        prose = _FULL_NAMES.get(head, head)
+        return Slots(goal=f"to write {named}" if named else "", prose=prose)
+    return Slots(goal=f"to {verb} {named}" if named and verb in ("build", "design", "develop", "set up") else "")
 
 
-def _after_head(clause: Clause, noun: int, end: int) -> int:
-    """The index after the noun that a label speaks of."""
-    words, link = clause.words, min(max(noun_phrase_end(clause, noun), noun + 1), end)
-    known = _is_things(words[link - 1]) or words[link - 1] in PROSE or words[link - 1] in LAYOUT
-    for at in range(noun + 1, link):
-        # That is "table" in "a table of fees", and "perks" in "perks and recognition".
-        if (words[at] == "of" and words[at - 1] in LAYOUT) or (words[at] in ("and", "or") and not known):
-            return at
-    return link
-
-
-def _is_things(noun: str) -> bool:
-    return noun.endswith("s") and not noun.endswith(("ss", "'s")) and noun not in NOT_PLURAL
-
-
-def _served(text: str, clause: Clause, link: int, *, plain: bool) -> Slots | None:
-    """What a plan or some tips are for. The labels offer other layouts, so they speak of that instead."""
+def _occasion(text: str, clause: Clause, first: int) -> Slots:
     words = clause.words
-    if link + 1 >= len(words):
-        return None
-    if words[link] == "to" and words[link + 1] in TASK_VERBS:
-        return _task(_spoken(text, clause, link + 1))
-    if plain and words[link] in ("for", "of", "on") and words[link + 1] not in NOT_A_NOUN_PHRASE:
-        return _named(_spoken(text, clause, link + 1))
-    return None
+    if words[first] not in DETERMINER or words[noun_phrase_end(clause, first + 1) - 1] not in _OCCASION:
+        return Slots()
+    said = _plain(text, clause, first)
+    return Slots(purpose=said and f"for {said}")
 
 
-def _named(name: str) -> Slots:
-    return Slots(f"for {name}", f"for {name}", f"on {name}")
+def _things(text: str, name: Clause, whole: str, verb: str) -> Slots:
+    """The slots for several things. `name` ends with their noun, and `whole` also has their topic."""
+    head = name.words[-1]
+    kinds = [at for at, word in enumerate(name.words[:-1]) if word not in _UNSAID]
+    # One noun before the head says which kind: "ski resorts". A part of a longer name may say something else.
+    is_kind = kinds == [len(name.words) - 2] and not _ADJECTIVE_ENDING.search(name.words[-2])
+    if is_kind and kinds[0] and all(text[name.tokens[at].start()].isupper() for at in (-3, -2)):
+        is_kind = False  # "New York hotels"
+    entries = (is_kind and _plain(text, name, kinds[0])) or head
+    goal = ""
+    if head in _PUBLISHED and verb in ("write", "draft", "create") and name.words[0] in NUMBER_WORDS:
+        counted = _plain(text, name, 0)
+        goal = counted and f"to {verb} {counted}"
+    if head in _TITLED or name.words[-2:] == ["blog", "posts"]:
+        titles = f"{_TITLED.get(head, 'post')} titles"
+        entries, whole = (re.sub(rf"\b{head}\b", titles, part, count=1, flags=re.I) for part in (entries, whole))
+    return Slots(goal=goal, entries=entries, pieces=entries if head in _PUBLISHED else "", things=whole)
 
 
-def _with_article(name: str) -> str:
-    return f"an {name}" if re.match("(?!us[ea]|uni|one|eu)[aeiou]|hour|8", name, re.I) else f"a {name}"
-
-
-def _spoken(text: str, clause: Clause, first: int) -> str:
-    """A phrase as the assistant would say it back: "my site" becomes "your site", and quotations stay."""
-    said = excerpt(text, clause, first, _CHARACTERS)
-    word = clause.words[first]
-    # A capital that opens the sentence goes, unless the word may be a name.
-    common = word in _COMMON_OPENERS or re.search("(?:ing|ly|ful|ive|tion|ment|[^aeiu']s|[^l]es)$", word)
-    if word in ARTICLE or (first == 0 and common and said[1:2].islower() and not said.partition(" ")[2][:1].isupper()):
-        said = said[:1].lower() + said[1:]
-    # A capital "I" after a capitalised word is a numeral: "World War I".
-    person = rf"(?<![\w/-])(?!(?-i:US|ME)\b)({Words(*_ADDRESSED)})(?![\w'/-]|\.\w)"
-    kept = r"""["“][^"”]*["”]|(?-i:\b[A-Z]\w+ I)(?= (?:and|for|in|to|with)\b|$)"""
-    return re.sub(
-        f"{kept}|{person}",
-        lambda match: _ADDRESSED.get(match[1].lower(), match[1]) if match[1] else match[0],
-        said.replace("’", "'"),
-        flags=re.I,
-    )
+def _plain(text: str, clause: Clause, first: int) -> str:
+    """The rest of the clause as the assistant would say it back, or nothing unless it is one short, plain phrase."""
+    words = clause.words[first:]
+    if not words or not _NOT_PLAIN.isdisjoint(words) or words[-1] in Words(PREPOSITION, DETERMINER, "to, of, and"):
+        return ""
+    start, stop = clause.tokens[first].start(), clause.tokens[-1].end()
+    # A phrase does not start inside a compound or a list: "re-tile a floor", "sort, scan and label".
+    if stop - start > _CHARACTERS or text[:start].rstrip().endswith(("-", ",", ":", "/")):
+        return ""
+    said = excerpt(text, clause, first, _CHARACTERS).replace("’", "'")
+    if len(said) < stop - start or not _PLAIN_TEXT.fullmatch(said):
+        return ""
+    if words[0] in ARTICLE:
+        said = said[0].lower() + said[1:]
+    return re.sub(rf"(?<![\w-]){Words(*_ADDRESSED)}(?![\w-])", lambda match: _ADDRESSED[match[0]], said)

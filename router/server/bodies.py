@@ -54,7 +54,11 @@ class ConfirmRequest(TypedDict):
         WithJsonSchema({"type": ["object", "string"]}),
         Field(description="The event or its data, unchanged, as an object or as JSON text."),
     ]
-    choice: Annotated[int, Field(strict=True, ge=0, description="0: the proposed reading. 1 onwards: an alternative.")]
+    choice: NotRequired[
+        Annotated[int, Field(strict=True, ge=0, description="0: the proposed reading. 1 onwards: an alternative.")]
+    ]
+    shape: NotRequired[Annotated[str, Field(description="In place of a choice: any shape, offered or not.")]]
+    content_mode: NotRequired[Annotated[bool, Field(strict=True, description="The mode for that shape.")]]
 
 
 class Error(TypedDict):

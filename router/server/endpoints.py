@@ -100,7 +100,10 @@ def api_routes(engine: Engine, taxonomy: Taxonomy | None, *, needs_token: bool) 
     @post("confirm", "Take the person's answer", response_model=confirmed)
     async def confirm(request: JsonRequest, body: bodies.ConfirmRequest) -> Response:
         proposal = await request.read_with(Proposal.from_event, body["proposal"])
-        return Json(engine.confirm(proposal, body["choice"]))
+        if ("choice" in body) == ("shape" in body):
+            raise InputError("give either a choice or a shape")
+        reading = {"shape": body.get("shape"), "content_mode": body.get("content_mode")}
+        return Json(engine.confirm(proposal, body.get("choice", 0), **reading))
 
     return api.routes
 

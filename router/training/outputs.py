@@ -11,12 +11,13 @@ from router.classifier.fit import Channel, Example, Outcomes, fit
 from router.classifier.model import Model
 from router.output.case import OutputCase, standing_output
 from router.output.catalog import Catalog
+from router.output.complexity import stated_complexities
 from router.output.decision import Output
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
-from router.output.labels import Reading
+from router.output.labels import SHAPES, Reading
 from router.output.pins import Pins
-from router.output.predict import HEADS, stated_complexities
+from router.output.predict import HEADS
 from router.output.word_lists import is_plural
 from router.text.language import readable
 from router.training.corpus import CORPUS, Recipe, Row, read_labelled
@@ -136,7 +137,8 @@ def _outcomes(model: Model, rows: Sequence[Row]) -> dict[str, list[tuple[float, 
             outcomes["intent"].append((output.scores["intent"], output.intent in row.expect["intent"]))
         if "complexity" in row.expect:
             right = output.complexity in row.expect["complexity"]
-            free = not stated_complexities(Reading(output.shape, output.content_mode), output)
+            reading = Reading(output.shape, output.content_mode)
+            free = not stated_complexities(reading, SHAPES[output.shape], output.item_count, output.time_horizon_days)
             outcomes["complexity" if free else "stated complexity"].append((output.scores["complexity"], right))
     return outcomes
 

@@ -49,6 +49,15 @@ def test_enter_takes_the_proposed_reading():
     assert Output.model_validate(printed("classify", BLOGS, "--ask", stdin="\n")) == reading(0)
 
 
+def test_a_shape_that_is_not_offered_can_be_typed_if_the_engine_makes_it():
+    result = run(
+        "classify", BLOGS, "--ask", "--json", "--shapes", "checklist,project,calendar,budget", stdin="tracker\nBudget\n"
+    )
+    assert "Or type another shape: budget\n" in result.stderr
+    assert "not one of the numbers or shapes" in result.stderr
+    assert json.loads(result.stdout)["shape"] == "budget"
+
+
 def test_route_asks_about_the_turn_and_then_the_output():
     route = printed("route", BLOGS, "--ask", stdin="0\n1\n")
     assert (route["turn"]["source"], route["needs_confirmation"]) == ("user", False)

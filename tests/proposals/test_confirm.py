@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from router import Gate, InputError, Intent, Output, Proposal, Router, Rule, Shape, Turn
@@ -91,3 +93,96 @@ def test_the_ask_policy_holds_per_router_and_per_call(ask, expected):
 
     assert asked(Router(ask=ask)) == expected
     assert asked(Router(ask="never" if ask == "always" else "always"), ask=ask) == expected
+
+
+def returned(text, router=router, **arguments):
+    """The proposal as a worker with no router gets it back."""
+    return Proposal.from_event(router.classify_sync(text, **arguments).proposal().event())
+
+
+@pytest.mark.parametrize("shape", Shape)
+def test_any_shape_can_be_confirmed_proposed_again_and_revised(shape):
+    final = returned(TWO_READINGS).confirm(shape=shape.value)
+    assert final.shape is shape
+    assert (final.scheduler, final.groups, final.source) == (shape.scheduler, shape.groups, "user")
+    assert len(final.alternatives) == 3
+    assert Proposal.from_event(final.proposal().event()).confirm().shape is shape
+    assert router.classify_sync("make it shorter", previous=final).shape is shape
+
+
+def test_a_named_shape_has_its_usual_mode_unless_one_is_given_or_pinned():
+    proposal = returned(TWO_READINGS)
+    assert proposal.confirm(shape="project") == proposal.confirm(1)
+    assert proposal.confirm(shape="checklist") == proposal.confirm(0)
+    assert proposal.confirm(shape="routine").content_mode
+    assert not router.confirm(proposal, shape="routine", content_mode=False).content_mode
+    assert returned(TWO_READINGS, content_mode=True).confirm(shape="project").content_mode
+
+
+def test_an_engine_s_own_shape_can_be_confirmed_and_one_that_it_removed_cannot():
+    own = {"description": "Shots in order.", "groups": "Scenes", "scheduler": "SLOT"}
+    proposal = returned("Make a 90-day budget", Router(catalog={"shapes": {"storyboard": own, "tracker": None}}))
+    assert "storyboard" not in [reading["shape"] for reading in proposal.readings]
+    final = proposal.confirm(shape="storyboard")
+    assert (final.shape, final.content_mode, final.groups, final.complexity) == (
+        "storyboard",
+        True,
+        "Scenes",
+        "complex",
+    )
+    assert Output.model_validate_json(final.model_dump_json()) == final
+    with pytest.raises(InputError, match="unknown shape 'tracker'"):
+        proposal.confirm(shape="tracker")
+
+
+@pytest.mark.parametrize(
+    ("pins", "answer", "message"),
+    [
+        ({}, {"shape": "pyramid"}, "unknown shape 'pyramid'; use one of: project"),
+        ({}, {"shape": "budget", "content_mode": True}, "budget cannot have that content_mode"),
+        ({}, {"shape": "routine", "content_mode": 1}, "must be true or false"),
+        ({}, {"shape": "budget", "choice": 1}, "either a choice"),
+        ({}, {"content_mode": False}, "either a choice"),
+        ({"shape": "routine"}, {"shape": "budget"}, "pinned to routine"),
+        ({"content_mode": True}, {"shape": "budget"}, "pinned to true"),
+        ({"shapes": ["checklist", "project"]}, {"shape": "budget"}, "use one of: project, checklist"),
+    ],
+)
+def test_a_shape_that_the_person_cannot_have_is_refused(pins, answer, message):
+    with pytest.raises(InputError, match=message):
+        returned(TWO_READINGS, **pins).confirm(**answer)
+
+
+def test_each_of_the_caller_s_shapes_can_be_confirmed_though_the_matrix_offered_none_of_it():
+    assert returned(TWO_READINGS, shapes=["checklist", "itinerary"]).confirm(shape="itinerary").shape == "itinerary"
+
+
+def test_a_turn_has_no_shape_to_confirm():
+    with pytest.raises(InputError, match="only an output has a shape"):
+        router.triage_sync("add a logout button").proposal().confirm(shape="budget")
+
+
+@pytest.mark.parametrize(
+    ("text", "shape", "before", "after"),
+    [
+        (TWO_READINGS, "project", "simple", "medium"),
+        ("Make a one-year plan to open a bakery", "document", "massive", "simple"),
+        ("Make a budget for the next 12 months", "calendar", None, "massive"),
+        ("Plan a 2-week trip to Peru", "schedule", "medium", "medium"),
+        ("Write 50 blogs for my site", "comparison", None, "medium"),
+    ],
+)
+def test_the_complexity_fits_the_chosen_shape(text, shape, before, after):
+    proposal = returned(text)
+    assert before in (None, proposal.confirm(0).complexity)
+    assert proposal.confirm(shape=shape).complexity == after
+
+
+def test_a_pinned_complexity_outlasts_a_change_of_shape():
+    assert returned(TWO_READINGS, complexity="simple").confirm(1).complexity == "simple"
+
+
+def test_a_stored_event_keeps_every_choice_that_it_showed():
+    proposal = Proposal.from_event((Path(__file__).parents[1] / "stored" / "proposal-1.json").read_text())
+    assert (proposal.confirm(3).shape, proposal.confirm(3).content_mode) == ("checklist", False)
+    assert proposal.confirm(shape="budget").shape == "budget"

@@ -174,6 +174,6 @@ def test_any_text_gives_a_proposal_that_reads_back():
             proposal = call(text).proposal()
             event = proposal.event()
             labels = [other["label"] for other in event["data"]["alternatives"]]
-            assert len(set(labels)) == len(labels) >= 2, text
+            assert len(set(labels)) == len(labels) >= 1, text
             assert all(label.isprintable() for label in labels), text
             assert Proposal.from_event(json.dumps(event)).confirm(1) == proposal.confirm(1), text

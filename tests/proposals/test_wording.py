@@ -7,12 +7,16 @@ from router.output.wording import description, label, promise, read_slots
 
 router = Router()
 ITEMS, PLAN, DATED = (Shape.CHECKLIST, True), (Shape.PROJECT, False), (Shape.CALENDAR, True)
-BUDGET, DOCUMENT, COMPARISON = ((shape, False) for shape in (Shape.BUDGET, Shape.DOCUMENT, Shape.COMPARISON))
+BUDGET, DOCUMENT, COMPARISON, STUDY = ((shape, False) for shape in ("budget", "document", "comparison", "curriculum"))
 
 
 def slots(text):
-    output = router.classify_sync(text)
-    return read_slots(output.request, output.title)
+    return read_slots(router.classify_sync(text).request)
+
+
+def shown(text, **arguments):
+    data = router.classify_sync(text, **arguments).proposal().event()["data"]
+    return [data["content_mode_label"], *(other["label"] for other in data["alternatives"])]
 
 
 @pytest.mark.parametrize(
@@ -21,29 +25,79 @@ def slots(text):
         ("Write 10 blogs for my site", PLAN, "Action plan to write 10 blogs"),
         ("Write 10 blogs for my site", DATED, "Blog titles on a publishing schedule"),
         ("Write 10 blogs for my site", ITEMS, "List of 10 blog titles for your site"),
-        ("could you give me some recipes with lentils", DATED, "Recipes on a calendar"),
-        ("Make a list of indoor games", PLAN, "Action plan for indoor games"),
-        ("strip and repaint a door", PLAN, "Action plan for “Strip and repaint a door”"),
+        ("name some lake hikes that we can do by bus", ITEMS, "List of lake hikes"),
+        ("name some New York hotels that take dogs", ITEMS, "List of hotels"),
         ("Plan a trip to Peru", PLAN, "Action plan for a trip to Peru"),
-        ("Make a 5-day itinerary for Rome", BUDGET, "Budget for Rome"),
-        ("I need a plan to launch my bakery", BUDGET, "Budget to launch your bakery"),
-        ("How do I fix my bike?", DOCUMENT, "One written piece on how to fix your bike"),
-        ("Teach me Spanish", PLAN, "Action plan to learn Spanish"),
+        ("Plan a tour of Wales", BUDGET, "Budget for a tour of Wales"),
+        ("Make a checklist for our office move", BUDGET, "Budget for your office move"),
+        ("I need a plan to launch my bakery", PLAN, "Action plan to launch your bakery"),
+        ("How do I fix my bike?", PLAN, "Action plan to fix your bike"),
+        ("Teach me Spanish", STUDY, "Study plan to learn Spanish"),
         ("compare Notion and Asana", COMPARISON, "Comparison of Notion and Asana"),
-        ("write resignation letter", DOCUMENT, "A resignation letter, written in full"),
-        ("Write a memo reminding staff to lock up", DOCUMENT, "A memo reminding staff to lock up, written in full"),
-        ("List the permits and insurance for a stall", DATED, "Permits on a calendar"),
-        ("Write an essay on World War I", PLAN, "Action plan to write an essay on World War I"),
-        ("Plan a tour of the US", BUDGET, "Budget for a tour of the US"),
-        ('Write a song called "My Way Home"', PLAN, 'Action plan to write a song called "My Way Home"'),
-        ("Should I rent or buy?", PLAN, "Action plan for “Should I rent or buy?”"),
-        ("Our gutters keep overflowing. How do we fix that?", PLAN, "Action plan for “Our gutters keep overflowing”"),
-        ("Dame 5 recetas con lentejas", ITEMS, "List of ideas for “Dame 5 recetas con lentejas”"),
-        ("", PLAN, "Action plan"),
+        ("write notice letter", DOCUMENT, "The letter, written in full"),
+        ("Write an essay on tides", PLAN, "Action plan to write an essay on tides"),
     ],
 )
-def test_labels_come_from_the_prompt(text, reading, expected):
+def test_a_plain_request_lends_its_words(text, reading, expected):
     assert label(slots(text), SHAPES[reading[0]], reading[1]) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my aunt retires in two weeks",
+        "Should I rent or buy?",
+        "train tickets to Porto",
+        "How do I re-tile a floor?",
+        "How do I tell my boss that I am leaving?",
+        "I want to know the rules of chess",
+        "How do I sort, scan and label old photos",
+        "Our gutters keep overflowing. How do we fix that?",
+        "I want to open a small bakery beside the old railway station in the north of town",
+        "Dame 5 recetas con lentejas",
+        "Propose moi des idées pour une party",
+        "京都の3日間の旅程",
+        "",
+    ],
+)
+def test_any_other_request_gets_the_plain_labels(text):
+    labels = [label(slots(text), SHAPES[shape], mode) for shape, mode in (PLAN, ITEMS, BUDGET, DOCUMENT)]
+    assert labels == ["Action plan", "List of items", "Budget", "Document"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reading", "expected"),
+    [
+        ("Write a poem about rain", BUDGET, "Budget"),
+        ("Suggest some films", PLAN, "Action plan"),
+        ("How do I buy stamps?", DOCUMENT, "Document"),
+        ("I want to study for my driving test", STUDY, "Study plan"),
+        ("How do I plan a picnic?", PLAN, "Action plan"),
+    ],
+)
+def test_words_that_would_be_senseless_or_said_twice_are_left_out(text, reading, expected):
+    assert label(slots(text), SHAPES[reading[0]], reading[1]) == expected
+
+
+def test_pieces_are_offered_as_a_list_a_plan_and_a_calendar_and_no_more():
+    assert shown("Write 10 blogs for my site") == [
+        "I'll give you the actual blog titles",
+        "Action plan to write 10 blogs",
+        "Blog titles on a publishing schedule",
+    ]
+
+
+def test_a_clear_request_is_offered_one_other_reading_and_keeps_all_its_alternatives():
+    output = router.classify_sync("Make a 5-day itinerary for Rome")
+    assert (len(output.alternatives), len(output.proposal().readings)) == (3, 2)
+
+
+@pytest.mark.parametrize("text", ["sort out the garden", "get fit", "wedding", "Write a haiku"])
+def test_the_likely_alternatives_are_offered_in_their_order(text):
+    output = router.classify_sync(text)
+    offered = output.proposal().readings[1:]
+    assert [each["shape"] for each in offered] == [other.shape for other in output.alternatives[: len(offered)]]
+    assert all(other.confidence < 0.03 for other in output.alternatives[len(offered) :])
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,19 @@ def test_the_routers_callbacks_see_a_confirmation_but_no_provisional_guess(serve
     assert [decision.source for decision in seen if isinstance(decision, Output)] == ["llm", "user"]
 
 
+def test_a_shape_that_was_not_offered_is_confirmed(client):
+    answer = {"proposal": proposal_of(client), "shape": "routine", "content_mode": False}
+    final = client.post("/v1/confirm", json=answer).json()
+    assert (final["shape"], final["content_mode"], final["source"]) == ("routine", False, "user")
+
+
+@pytest.mark.parametrize("answer", [{}, {"choice": 0, "shape": "budget"}, {"shape": "pyramid"}, {"shape": None}])
+def test_an_answer_is_one_choice_or_one_known_shape(client, answer):
+    reply = client.post("/v1/confirm", json={"proposal": proposal_of(client), **answer})
+    assert reply.status_code == 422
+    assert "shape" in reply.json()["error"]
+
+
 @pytest.mark.parametrize("choice", [-1, 9, 10**30, 1.5, True, "1", None])
 def test_a_bad_choice_is_refused(client, choice):
     reply = client.post("/v1/confirm", json={"proposal": proposal_of(client), "choice": choice})

@@ -99,6 +99,13 @@ def test_a_follow_up_revises_the_reading_that_the_person_chose(visit, client):
     expect(cards(page).first).to_be_disabled()
 
 
+def test_a_shape_that_has_no_card_can_be_chosen(visit, client):
+    page = anew(visit(client), TWO_READINGS)
+    page.get_by_label("Something else").select_option("budget")
+    expect(page.locator("#output h3")).to_have_text("Budget")
+    expect(page.get_by_label("Something else")).to_have_value("budget")
+
+
 def test_the_last_message_can_be_taken_back_with_its_pins(visit, client):
     page = anew(visit(client), "go ahead", "Shall I add the tests?")
     page.get_by_label("Intent").select_option("travel")

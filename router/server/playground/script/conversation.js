@@ -95,7 +95,9 @@ function resume() {
 /** Replace the draft. A choice about the old one no longer holds, and `dropped` lets the page say so. */
 function redraft(fields, pause) {
   const old = chat.draft;
-  const chosen = Object.entries(choicesOf(old)).map(([half, choice]) => readingsOf(old.proposals[half])[choice].label);
+  const chosen = Object.entries(choicesOf(old)).map(
+    ([half, choice]) => typeof choice === "string" ? shapeLabel(choice) : readingsOf(old.proposals[half])[choice].label,
+  );
   hangUp(old);
   chat.draft = { ...newMessage(fields), dropped: chosen.length ? chosen : fields.text ? old.dropped : undefined };
   if (chat.shown === old) chat.shown = chat.draft;
@@ -125,6 +127,7 @@ const readingsOf = (proposal) => [
   ...proposal.alternatives,
 ];
 
+/** `choice` is the number of a reading, or the name of a shape. */
 async function confirmChoice(message, half, choice) {
   const superseded = () => message.confirming[half] !== choice;
   message.confirming[half] = choice;
@@ -132,7 +135,8 @@ async function confirmChoice(message, half, choice) {
   if (message.settled) message.problem = "";
   draw();
   try {
-    const decision = await (await request("v1/confirm", { proposal: message.proposals[half], choice })).json();
+    const answer = typeof choice === "string" ? { shape: choice } : { choice };
+    const decision = await (await request("v1/confirm", { proposal: message.proposals[half], ...answer })).json();
     if (superseded()) return;
     message.chosen[half] = choice;
     message.confirmed[half] = decision;

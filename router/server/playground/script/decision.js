@@ -105,6 +105,18 @@ function proposalNote(message, half, past) {
     : "A wrong guess costs a generation. Asking costs a click.";
 }
 
+/** A selector of the shapes that have no card. */
+function otherShapes(message, disabled) {
+  const offered = readingsOf(message.proposals.output).map(({ shape }) => shape);
+  const options = catalog.shapes.filter(({ value }) => !offered.includes(value)).map((s) => new Option(s.label, s.value));
+  const select = el("select", "other", new Option("Something else…", ""), ...options);
+  select.value = options.find(({ value }) => value === choicesOf(message).output)?.value ?? "";
+  select.dataset.key = "output-other";
+  select.setAttribute("aria-label", "Something else");
+  const onchange = () => select.value && confirmChoice(message, "output", select.value);
+  return Object.assign(select, { disabled, onchange, hidden: !options.length });
+}
+
 function proposalPanel(message, half) {
   // Later messages were decided on this one as it stands.
   const past = message !== chat.draft && message !== chat.sent.at(-1);
@@ -130,6 +142,8 @@ function proposalPanel(message, half) {
     el("span", "", proposalNote(message, half, past)),
   );
   const panel = el("section", `panel proposal ${half}`, heading, el("div", "cards", ...cards));
+  const { pinned } = message.proposals[half].decision;
+  if (half === "output" && !pinned.includes("shape")) panel.append(otherShapes(message, past));
   panel.classList.toggle("answered", half in message.confirmed);
   panel.setAttribute("aria-label", question);
   return panel;

@@ -17,12 +17,13 @@ from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable, Proposal
 from router.cascade.question import as_given
 from router.cascade.rules import Cue, Rule, compile_rule
+from router.classifier.encoder_tier import load_encoder
 from router.classifier.storage import load_learned
 from router.driver import Call
 from router.errors import ConfigError, InputError
 from router.llm.config import LLM, EveryCallLLM
 from router.options import Options
-from router.output.case import OutputCase, standing_output
+from router.output.case import output_case
 from router.output.catalog import CATALOG, Catalog
 from router.output.decision import Output
 from router.output.label_set import OUTPUT, label_set_for
@@ -98,6 +99,10 @@ class Engine:
             for each, shipped in self._case_options.items()
             if each.name in weights
         }
+        self._encoder_options: dict[LabelSet, CaseOptions] = {}
+        if options.encoder:
+            tier = load_encoder(None if options.encoder is True else options.encoder)
+            self._encoder_options = {each: own.with_encoder(each, tier) for each, own in self._case_options.items()}
         self.tally = Tally()
         traffic = None if options.traffic_log is None else TrafficLog(options.traffic_log, self._prefixes)
         self._client: LLMClient | None = None
@@ -214,7 +219,7 @@ class Engine:
     def _turn(self, request: _Request) -> Flow[Turn]:
         page = request.arguments.get("page")
         has_page = bool(page.strip() if isinstance(page, str) else page)
-        return self._built_in(request, TURN, TurnCase, has_page)
+        return self._built_in(request, TURN, partial(TurnCase, has_page=has_page))
 
     def _output(self, request: _Request, pins: Pins, previous: Output | None) -> Flow[Output]:
         if self._has_fixtures:
@@ -222,9 +227,7 @@ class Engine:
             given = {**request.policy.given, "previous": previous and summary(previous), "catalog": own}
             request.policy = request.policy._replace(given=given)
         today = request.arguments.get("today")
-        if not previous and request.exchange.user:
-            previous = standing_output(self._case_options[OUTPUT], request.exchange, pins, today)
-        return self._built_in(request, OUTPUT, OutputCase, pins, previous, today)
+        return self._built_in(request, OUTPUT, partial(output_case, pins=pins, previous=previous, today=today))
 
     def _route(self, request: _Request, pins: Pins, previous: Output | None) -> Flow[Route]:
         turn = yield from self._turn(request)
@@ -250,15 +253,15 @@ class Engine:
 
         return flow()
 
-    def _built_in(self, request: _Request, label_set: LabelSet, case: Callable[..., Case[D]], *rest: Any) -> Flow[D]:
-        given = (request.message, request.exchange, *rest)
-        learnt = self._learned_options.get(label_set)
-        second_try = partial(case, learnt, *given) if learnt else None
-        return _watched(request, case(self._case_options[label_set], *given), second_try)
+    def _built_in(self, request: _Request, label_set: LabelSet, case: Callable[..., Case[D]]) -> Flow[D]:
+        given = (request.message, request.exchange)
+        tiers = (self._learned_options.get(label_set), self._encoder_options.get(label_set))
+        later = [partial(case, options, *given) if options else None for options in tiers]
+        return _watched(request, case(self._case_options[label_set], *given), *later)
 
 
-def _watched(request: _Request, case: Case[D], learnt: Callable[[], Case[D]] | None = None) -> Flow[D]:
-    decision = yield from decide(case, request.policy, request.started, learnt)
+def _watched(request: _Request, case: Case[D], *later: Callable[[], Case[D]] | None) -> Flow[D]:
+    decision = yield from decide(case, request.policy, request.started, *later)
     if request.observers:
         request.observers.decided(case, request.policy, decision)
         if request.put_off is None:

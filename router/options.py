@@ -43,6 +43,7 @@ class Options:
     Args:
         llm: The model to ask when the local tiers are unsure: `"PROVIDER/MODEL"` or an `LLM`. By default, none.
         catalog: Your engine's own shapes, intents and matrix: a `Catalog`, a dict or the path of a YAML file.
+        encoder: Whether unsure cases go to the fine-tuned encoder before the LLM, or a folder that holds one.
         gate: How sure a local answer must be to stand without the LLM.
         ask: Which decisions need the person's confirmation: the unsure ones, also all that start work, or none.
         when_unsure: The `handling` of a turn that stays unsure.
@@ -65,6 +66,9 @@ class Options:
         _instance(Catalog, Mapping, str, PathLike),
         must_be("a Catalog, a dict or the path of a YAML file"),
     ] = None
+    encoder: Annotated[bool | FilePath | None, _instance(bool, str, PathLike), must_be("True, False or a folder")] = (
+        False
+    )
     gate: Annotated[Gate | None, _instance(Gate), must_be("a Gate")] = None
     ask: Ask = "unsure"
     when_unsure: Literal["answer", "work"] = "answer"

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from router.cascade.gate import Gate, at_least
+from router.cascade.decision import Evidence, Source
+from router.cascade.gate import Gate, at_least, with_defaults
 from router.cascade.label_set import LabelSet
 from router.cascade.proposal import Proposable
 from router.cascade.question import Question, with_given, with_pasted
 from router.cascade.rules import Cue
 from router.classifier.calibration import Classifier, LearnedWeights
+from router.classifier.encoder_tier import EncoderTier
 from router.classifier.storage import load_classifier
 from router.text.clean import Message
 from router.text.history import Exchange
@@ -47,6 +49,13 @@ class CaseOptions:
         """These options under learnt weights, with a gate no lower than those need."""
         gate = at_least(self.gate, label_set.name, weights.threshold)
         return replace(self, gate=gate, classifier=weights.over(self.classifier_for(label_set), own_classes))
+
+    def with_encoder(self, label_set: LabelSet, tier: EncoderTier) -> "CaseOptions":
+        """These options in the encoder tier, which has its own calibration and default gate."""
+        shipped = self.classifier_for(label_set)
+        calibration = replace(shipped.calibration, curves=tier.curves.get(label_set.name, {}))
+        classifier = Classifier(shipped.model, calibration, tier.predict)
+        return replace(self, gate=with_defaults(self.gate, tier.thresholds), classifier=classifier)
 
 
 class Case(Protocol[D]):
@@ -90,15 +99,24 @@ class Policy(NamedTuple):
         return question and with_given(question, self.given)
 
 
-def decide(case: Case[D], policy: Policy, started: float, learned: Callable[[], Case[D]] | None = None) -> Flow[D]:
-    """Take a case through the gate and, if need be, the LLM.
+def decide(
+    case: Case[D],
+    policy: Policy,
+    started: float,
+    learned: Callable[[], Case[D]] | None = None,
+    encoded: Callable[[], Case[D]] | None = None,
+) -> Flow[D]:
+    """Take a case through the gate and, if need be, the encoder and the LLM.
 
     `started` is a `perf_counter` reading. `learned` builds the same case under weights learnt from traffic. Those
-    know mostly unsure cases, as that is what the log holds, so a sure case never meets them.
+    know mostly unsure cases, as that is what the log holds, so a sure case never meets them. `encoded` builds it in
+    the encoder tier.
     """
     decision = case.guess()
     if learned and not decision.confident:
         decision = learned().guess()
+    if encoded and not (decision.confident or case.message.empty) and policy.matters(decision):
+        decision = yield lambda: _credit_encoder(encoded().guess())
     update: dict[str, Any] = {}
     wanted = policy.escalate == "always" or (
         policy.escalate == "auto" and not decision.confident and policy.matters(decision)
@@ -118,4 +136,10 @@ def decide(case: Case[D], policy: Policy, started: float, learned: Callable[[], 
     update["elapsed_ms"] = (perf_counter() - started) * 1000
     # Nobody else has seen this decision yet, and a copy would cost a twentieth of the call.
     vars(decision).update(update)
+    return decision
+
+
+def _credit_encoder(decision: D) -> D:
+    if decision.source is Source.CLASSIFIER:
+        vars(decision)["evidence"] += (Evidence(rule="encoder", text="", start=0, end=0),)
     return decision

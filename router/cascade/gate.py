@@ -1,6 +1,7 @@
 """The gate: how sure a local answer must be to stand without the LLM."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -29,7 +30,7 @@ class Gate:
     """
 
     turn: float = _Default(_FITTED["turn"])
-    output: float = _FITTED["output"]
+    output: float = _Default(_FITTED["output"])
     intent: float = 0.3
     complexity: float = 0.3
     action: float = _Default(_FITTED["action"])
@@ -48,6 +49,12 @@ def at_least(gate: Gate, name: str, threshold: float) -> Gate:
     """The gate with the thresholds of one label set raised to `threshold`, where they are lower."""
     names = ("turn", "action") if name == "turn" else (name,)
     return replace(gate, **{each: max(float(getattr(gate, each)), threshold) for each in names})
+
+
+def with_defaults(gate: Gate, defaults: Mapping[str, float]) -> Gate:
+    """The gate with other defaults. What the caller has set stays."""
+    unset = {name for name in defaults if isinstance(getattr(gate, name), _Default)}
+    return replace(gate, **{name: defaults[name] for name in (unset if "turn" in unset else unset - {"action"})})
 
 
 def passes(confidence: float, runner_up: float, threshold: float) -> bool:

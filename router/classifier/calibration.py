@@ -1,11 +1,11 @@
 """Turn a model's probability into the chance of being right on real text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import exp, log, sqrt
 from typing import TypedDict
 
-from router.classifier.model import Model
+from router.classifier.model import Heads, Model
 
 _EDGE = 1e-6
 
@@ -44,6 +44,8 @@ class Classifier:
 
     model: Model
     calibration: Calibration
+    encoder: Callable[[str, str], Heads] | None = None
+    """In the encoder tier, its probabilities for a message and its context. They are pooled with the model's."""
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,10 @@ from router.errors import ConfigError
 
 try:
     import numpy as np
-    import onnxruntime
-    import tokenizers
     from numpy.typing import NDArray
 
     from router.classifier.encoder_files import MODEL_FILES, TOKENIZER, EncoderSettings, Pooling, find, read_settings
+    from router.classifier.runtime import open_session, open_tokenizer
 except ImportError as error:
     raise ConfigError(
         f"an encoder needs the semantic extra, and {error.name} is not installed: "
@@ -37,12 +36,12 @@ class Encoder:
         self.name = os.fspath(name)
         self.settings = settings = settings or read_settings(self.name)
         vocabulary, model = find(self.name, TOKENIZER), find(self.name, *MODEL_FILES)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
         try:
-            self.tokenizer = _open_tokenizer(vocabulary, settings)
+            self.tokenizer = open_tokenizer(
+                vocabulary, max_length=settings.max_tokens, direction=settings.truncation_side
+            )
             self._pad_id = (settings.pad_token and self.tokenizer.token_to_id(settings.pad_token)) or 0
-            self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+            self._session = open_session(model, threads)
             self._inputs = [entry.name for entry in self._session.get_inputs()]
             outputs = [entry.name for entry in self._session.get_outputs()]
             self._output = settings.output if settings.output in outputs else outputs[0]
@@ -87,19 +86,6 @@ class Encoder:
         if vectors.ndim == 3:
             vectors = np.hstack([_pool(vectors, mask, mode) for mode in settings.pooling])
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
-
-
-def _open_tokenizer(file: str, settings: EncoderSettings) -> Any:
-    """A tokenizer that truncates and does not pad. Version 1 of the library changed how that is set."""
-    library: Any = tokenizers
-    tokenizer = library.Tokenizer.from_file(file)
-    truncation = {"max_length": settings.max_tokens, "direction": settings.truncation_side}
-    if hasattr(tokenizer, "compile"):
-        tokenizer.truncation, tokenizer.padding = library.Truncation(**truncation), None
-        return tokenizer.compile()
-    tokenizer.enable_truncation(**truncation)
-    tokenizer.no_padding()
-    return tokenizer
 
 
 def _pool(states: Floats, mask: NDArray[np.int64], mode: Pooling) -> Any:

@@ -12,6 +12,8 @@ from typing import Any, Literal
 
 Features = Mapping[str, Iterable[str]]
 """A message's features, by the name of the table that weighs them."""
+Heads = dict[str, dict[str, float]]
+"""Each head's probabilities, by the names of its classes."""
 Pooling = Literal["sum", "root", "mean"]
 Term = tuple[float, list[int]]
 """What one step of weight is worth, and some rows of a table."""
@@ -91,13 +93,9 @@ class Model:
                 terms += table.terms(own)
         return list(map(add, self.bias, add_up(terms, len(self.bias))))
 
-    def predict(self, features: Features) -> dict[str, dict[str, float]]:
+    def predict(self, features: Features) -> Heads:
         """Each head's probabilities, by the names of its classes."""
-        logits, start, heads = self.logits(features), 0, {}
-        for name, classes in self.heads.items():
-            heads[name] = dict(zip(classes, softmax(logits[start : start + len(classes)]), strict=True))
-            start += len(classes)
-        return heads
+        return by_head(self.heads, self.logits(features))
 
     def with_classes(self, more: Mapping[str, Sequence[str]]) -> "Model":
         """Return a model whose heads have these classes too, with no weights yet."""
@@ -139,6 +137,14 @@ def add_up(terms: Sequence[Term], classes: int) -> list[float]:
             total += int.from_bytes(wide, "little") * units
     offset = zero * unit
     return [lane * unit - offset for lane in struct.unpack(f"<{classes}Q", total.to_bytes(8 * classes, "little"))]
+
+
+def by_head(heads: Mapping[str, Sequence[str]], logits: Sequence[float]) -> Heads:
+    start, odds = 0, {}
+    for name, classes in heads.items():
+        odds[name] = dict(zip(classes, softmax(logits[start : start + len(classes)]), strict=True))
+        start += len(classes)
+    return odds
 
 
 def softmax(logits: Sequence[float]) -> list[float]:

@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from router import __version__
-from router.cli import batch, catalog, decide, eval, fit, learn, serve
+from router.cli import batch, catalog, decide, eval, fit, flags, learn, serve
 from router.cli.terminal import print_error
 from router.errors import RouterError
 
@@ -19,6 +19,10 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _Commands(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        # For `fit`, the flag names a model.
+        return super().resolve_command(ctx, args if args[0] == "fit" else flags.with_encoder_value(args))
+
     def invoke(self, ctx: Any) -> Any:
         try:
             try:

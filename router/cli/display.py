@@ -100,7 +100,10 @@ def _grounds(decision: Proposable) -> Iterator[Line]:
     percent = min(decision.confidence, 0.99) if decision.confidence < 1 else 1
     yield "confidence", f"{percent:.0%}, {', '.join(states)} (source: {decision.source})"
     yield "why", decision.reasoning
-    hits = [f'{hit.rule}: "{_shortened(" ".join(hit.text.split()), 60)}"' for hit in decision.evidence[:_MOST_EVIDENCE]]
+    hits = [
+        f'{hit.rule}: "{_shortened(" ".join(hit.text.split()), 60)}"' if hit.text else hit.rule
+        for hit in decision.evidence[:_MOST_EVIDENCE]
+    ]
     if more := len(decision.evidence) - len(hits):
         hits.append(f"and {more} more")
     if hits:

@@ -1,6 +1,7 @@
 """The flags that commands share, each declared once, and the router and the arguments that they describe."""
 
 import math
+import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import wraps
@@ -86,13 +87,27 @@ def _parameters(group: Group | type) -> list[Parameter]:
 
 
 def llm_flags(*, without: Collection[str] = ()) -> Group:
-    """Return the flags that set up the LLM and the catalog, for `read_settings`."""
+    """Return the flags that set up the catalog, the encoder and the LLM, for `read_settings`."""
     llm = {name: _option(name, "LLM", *flag) for name, flag in _LLM_FLAGS.items() if name not in without}
-    return {**catalog_flag(), **llm}
+    encoder = _option("encoder", "Options", str, "[FOLDER]", "Ask the fine-tuned encoder before the LLM.")
+    return {**catalog_flag(), "encoder": encoder, **llm}
 
 
 def catalog_flag() -> Group:
     return {"catalog": _option("catalog", "Options", str, "FILE", "A YAML file of your own shapes and intents.")}
+
+
+def with_encoder_value(words: list[str]) -> list[str]:
+    """Spell a bare `--encoder` out, since Typer has no flag whose value is optional."""
+
+    def is_value(word: str) -> bool:
+        return word in ("true", "false") or os.path.isdir(word)
+
+    following = [*words[1:], ""]
+    return [
+        "--encoder=true" if word == "--encoder" and "--" not in words[:n] and not is_value(following[n]) else word
+        for n, word in enumerate(words)
+    ]
 
 
 def read_catalog(settings: "Settings") -> Catalog:

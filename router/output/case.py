@@ -15,6 +15,7 @@ from router.output.decision import Output, definitions
 from router.output.extract.context import Quantity
 from router.output.extract.deadline import deadline
 from router.output.extract.details import Details, revised_details, stated_details
+from router.output.extract.estimates import with_estimates
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
 from router.output.labels import Reading, Shape
@@ -30,6 +31,7 @@ from router.turn.consent import accepted_offer
 _EARLIER_CHARACTERS = 8000
 # Below this, a label of an earlier request is a guess that the rest of the conversation may correct.
 _WEAK = 0.8
+_MAY_ACCEPT = 0.25
 _AMENDED = "It accepts what the assistant offered, with a change."
 _OUT_OF_SCOPE = "It is out of scope: it asks for nothing that a shape can hold."
 
@@ -53,6 +55,8 @@ class OutputCase:
         self.fixed_by_rule = (self.pins.shape, self.pins.content_mode) != (pins.shape, pins.content_mode)
         self._read(self._odds(self.offer or message))
         self.after(previous)
+        self.may_accept = self._may_accept_unread_offer()
+        self.in_scope |= self.may_accept and "in_scope" not in self.ruled
 
     def after(self, previous: Output | None) -> Self:
         """Read the message as following this output."""
@@ -70,6 +74,13 @@ class OutputCase:
                 chance = odds.rather_revises() * previous.confidence
                 odds.lean_to(Reading(previous.shape, previous.content_mode), chance)
         return self
+
+    def _may_accept_unread_offer(self) -> bool:
+        """The rules find offers and assents in English only, and "sí, hazlo" alone seems to ask for nothing."""
+        encoder, assistant = self.options.classifier_for(OUTPUT).encoder, self.exchange.assistant
+        return bool(encoder and assistant and not self.offer) and (
+            encoder(self.message.request, assistant)["stance"]["accept"] >= _MAY_ACCEPT  # type: ignore[misc]
+        )
 
     def _odds(self, message: Message) -> Odds:
         return Odds(self.options.classifier_for(OUTPUT), analyse(message, self.pins.catalog), self.pins)
@@ -106,8 +117,11 @@ class OutputCase:
     def guess(self) -> Output:
         callers_rule = self.matched.rule if self.matched and self.fixed_by_rule else None
         if not (previous := self.amended or (self.previous if self.reads_as_revision else None)):
-            details = stated_details(self.analysis)
+            details, sure_of_numbers = stated_details(self.analysis), True
+            if self.odds.foreign:
+                details, sure_of_numbers = with_estimates(details, self.analysis.message, self.odds.foreign)
             found = predict(self.odds, details, self.options.gate.output, callers_rule)
+            found.trusted &= sure_of_numbers
             if due := self._deadline(found.reading):
                 details = details._replace(time_horizon_days=due.value)
                 found.complexity, found.scores["complexity"] = self.odds.complexity(found.reading, details)
@@ -234,15 +248,21 @@ class OutputCase:
 
     def _doubt(self, found: Prediction, revises: bool) -> str | None:
         """What keeps an answer from the gate, however high its confidence."""
+        if self.may_accept:
+            return "it may accept an offer"
+        if self.odds.foreign and (revises or any(self.pins.catalog.own_classes.values())):
+            return f"{'revisions' if revises else 'your own labels'} are read in English only"
         if revises:
             # What a revision keeps has been through the gate before.
             return None if found.trusted else "it may be a new request or want another shape"
+        if not found.trusted and self.odds.foreign:
+            return "its count or its span is in doubt"
         if not found.trusted:
             return "nothing points to a shape" if self.odds.legible() else "the local tiers read English only"
         for label in ("intent", "complexity"):
             if found.scores[label] < getattr(self.options.gate, label):
                 return f"the {label} is in doubt"
-        if found.reading.shape is Shape.PROJECT and not self._has_evidence_of_a_project():
+        if found.reading.shape is Shape.PROJECT and not (self.odds.encoded or self._has_evidence_of_a_project()):
             return "no rule finds a sign of a project"
         return None
 
@@ -251,8 +271,22 @@ class OutputCase:
         return self.pins.shape is Shape.PROJECT or any(hit.cue.labels.get("shape") == Shape.PROJECT for hit in hits)
 
 
-def standing_output(options: CaseOptions, exchange: Exchange, pins: Pins, today: date | None = None) -> Output | None:
-    """The output that the person's earlier messages leave standing. Only the local tiers read them."""
+def output_case(
+    options: CaseOptions,
+    message: Message,
+    exchange: Exchange,
+    pins: Pins,
+    previous: Output | None = None,
+    today: date | None = None,
+) -> OutputCase:
+    """The case of a message after `previous`, or else after what the person's earlier messages leave standing."""
+    if not previous and exchange.user:
+        previous = _standing_output(options, exchange, pins, today)
+    return OutputCase(options, message, exchange, pins, previous, today)
+
+
+def _standing_output(options: CaseOptions, exchange: Exchange, pins: Pins, today: date | None) -> Output | None:
+    """Only the local tiers read the earlier messages."""
     cases, unpinned = [], Pins(shapes=pins.shapes, catalog=pins.catalog)
     for text in exchange.said:
         message = clean(text[:_EARLIER_CHARACTERS])

@@ -7,6 +7,8 @@ from functools import cache
 from router.cascade.decision import Source
 from router.cascade.rules import settling
 from router.classifier.calibration import Classifier, share_out
+from router.classifier.encoder_tier import pooled
+from router.classifier.model import Heads
 from router.output.answers import OutputAnswer, ShapeAnswer
 from router.output.catalog import CATALOG
 from router.output.complexity import stated_complexities
@@ -104,7 +106,12 @@ class Odds:
             analysis,
             pins,
         )
-        heads = self.model.predict(analysis.features)
+        heads, self.encoded = self.model.predict(analysis.features), classifier.encoder is not None
+        self.foreign: Heads | None = None
+        """The encoder's own odds, if nothing else can read the prompt."""
+        if classifier.encoder:
+            encoded, english = classifier.encoder(analysis.message.request, ""), self._english()
+            heads, self.foreign = pooled(heads, encoded, readable=english), None if english else encoded
         catalog = pins.catalog
         intents: Sequence[str] = _PUBLISHING if analysis.counted_pieces else ()
         self.removed = self.own = 0.0
@@ -162,7 +169,7 @@ class Odds:
         odds = {each: own * _SAME_INTENT ** (part * (each == intent)) for each, own in self.intents.items()}
         said, weights = conversation.said and conversation.said.union(words), 1.0
         for topic, weight in ((said, _SAID), (conversation.reply, _REPLY)):
-            if topic:
+            if topic and not self.foreign:
                 chances = self.model.predict(topic_features(topic))["intent"]
                 odds = {each: own * chances.get(each, _NEVER_ZERO) ** (part * weight) for each, own in odds.items()}
                 weights += part * weight
@@ -194,7 +201,10 @@ class Odds:
         return self.analysis.names_a_result and best.shape != previous.shape and self.readings[best] >= bar
 
     def legible(self) -> bool:
-        """Whether the prompt is in words that the weights know."""
+        """Whether the prompt is in words that the weights or the encoder know."""
+        return bool(self.analysis.message.whole.words) if self.encoded else self._english()
+
+    def _english(self) -> bool:
         words = self.analysis.message.whole.words
         return bool(words) and readable(words, self.model.tables["meaning"].rows)
 
@@ -310,7 +320,7 @@ def _by_rules(odds: Odds, rule_bar: float) -> Prediction | None:
             reasoning = "It may want the pieces themselves or a plan to make them."
             return Prediction(intent, ITEMS, 0.5, Source.RULES, reasoning, trusted=False, second=PLAN)
     named, catalog = odds.analysis.own_name, odds.pins.catalog
-    measured = {named.cue.name: _OWN_NAME} if named else odds.calibration.precision
+    measured = {named.cue.name: _OWN_NAME} if named else {} if odds.encoded else odds.calibration.precision
     if not (settled := settling(odds.analysis.conclusive, measured, rule_bar)):
         return None
     cue, precision = settled[0].cue, settled[1]
@@ -338,7 +348,8 @@ def _by_classifier(odds: Odds, details: Details) -> Prediction:
         return _by_default(odds, details)
     if legible:
         reasoning = f"It asks for {_described(reading)}."
-        return Prediction(intent, reading, chance("reading", share), Source.CLASSIFIER, reasoning)
+        curve = "unreadable" if odds.foreign else "reading"
+        return Prediction(intent, reading, chance(curve, share), Source.CLASSIFIER, reasoning)
     reasoning = f"It may want {_described(reading)}, but the local tiers read English only."
     return Prediction(intent, reading, chance("unreadable", share), Source.CLASSIFIER, reasoning, trusted=False)
 

@@ -9,7 +9,7 @@ import typer
 from router.cascade.label_set import one_of
 from router.classifier import storage
 from router.classifier.calibration import Calibration, Classifier
-from router.errors import RouterError
+from router.errors import ConfigError, RouterError
 from router.training.calibrate import FEWEST_HITS, calibrate, fit_thresholds, save_thresholds, with_precisions
 from router.training.corpus import Recipe, read_labelled
 from router.training.learn import RECIPES
@@ -58,6 +58,25 @@ def calibrate_on(files: list[Path], only: Only = None) -> None:
             storage.save_calibration(recipe.folder, calibration)
             save_thresholds(thresholds)
             typer.echo(f"{recipe.corpus}: calibrated on {len(real):,} rows; the gate is {thresholds}")
+
+
+@app.command()
+def encoder(
+    files: Annotated[list[Path] | None, typer.Argument(help="Labelled real text to calibrate it on.")] = None,
+    folder: Path = Path("encoder", "router_encoder"),
+    train: Annotated[bool, typer.Option(help="Without training, only its calibration and gate are fitted.")] = True,
+) -> None:
+    """Fine-tune the encoder on corpus/, which takes about an hour of one core, and calibrate it."""
+    from router.training.encoder.calibrate import calibrate_encoder, calibration_rows
+
+    rows = calibration_rows(files or [])
+    if train:
+        try:
+            from router.training.encoder.build import build_encoder
+        except ImportError as error:
+            raise ConfigError(f"training the encoder needs {error.name}: install the train-encoder extra") from None
+        build_encoder(folder)
+    typer.echo(f"The encoder's gate is {calibrate_encoder(folder, rows)}")
 
 
 @app.command()

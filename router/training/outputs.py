@@ -9,7 +9,7 @@ from router.cascade.gate import Gate
 from router.classifier.calibration import Calibration, Classifier
 from router.classifier.fit import Channel, Example, Outcomes, fit
 from router.classifier.model import Model
-from router.output.case import OutputCase, standing_output
+from router.output.case import output_case
 from router.output.catalog import Catalog
 from router.output.complexity import stated_complexities
 from router.output.decision import Output
@@ -109,27 +109,27 @@ def _head_nouns(examples: Sequence[Example]) -> set[str]:
 
 
 def _guess(options: CaseOptions, row: Row) -> Output:
-    pins = Pins(catalog=row.catalog)
-    previous = standing_output(options, row.exchange, pins)
-    return OutputCase(options, row.message, row.exchange, pins, previous).guess()
+    return output_case(options, row.message, row.exchange, Pins(catalog=row.catalog)).guess()
 
 
-def _guesses(model: Model, precision: Mapping[str, float], rows: Sequence[Row]) -> Iterator[tuple[Output, Row]]:
+def _guesses(classifier: Classifier, rows: Sequence[Row]) -> Iterator[tuple[Output, Row]]:
     """Decide with no gate and no curves, so that each confidence is the model's own or a rule's."""
-    options = CaseOptions(Gate(output=0), classifier=Classifier(model, Calibration({}, precision)))
+    options = CaseOptions(Gate(output=0), classifier=classifier)
     return ((_guess(options, row), row) for row in rows)
 
 
 def _curve_outcomes(model: Model, real: Sequence[Row]) -> Mapping[str, Outcomes]:
     # Real rows have no complexity and little that is not English, so the corpus's held-out rows fit those curves.
-    on_held_out = _outcomes(model, read_labelled([CORPUS / "held-out" / "prompts.jsonl"], OUTPUT))
-    on_real = _outcomes(model, real)
+    raw = Classifier(model, Calibration({}, {}))
+    on_held_out = outcomes_of(raw, read_labelled([CORPUS / "held-out" / "prompts.jsonl"], OUTPUT))
+    on_real = outcomes_of(raw, real)
     return on_held_out | {curve: on_real[curve] for curve in ("reading", "intent")}
 
 
-def _outcomes(model: Model, rows: Sequence[Row]) -> dict[str, list[tuple[float, bool]]]:
-    outcomes = defaultdict(list)
-    for output, row in _guesses(model, {}, [row for row in rows if row.has(OUTPUT.main)]):
+def outcomes_of(raw: Classifier, rows: Sequence[Row]) -> dict[str, list[tuple[float, bool]]]:
+    """For each curve, an uncalibrated classifier's probabilities and whether it was right."""
+    outcomes, model = defaultdict(list), raw.model
+    for output, row in _guesses(raw, [row for row in rows if row.has(OUTPUT.main)]):
         if output.source != "rules":
             legible = output.source == "classifier" and readable(row.message.whole.words, model.tables["meaning"].rows)
             outcomes["reading" if legible else "unreadable"].append((output.confidence, row.accepts(output)))
@@ -144,8 +144,8 @@ def _outcomes(model: Model, rows: Sequence[Row]) -> dict[str, list[tuple[float, 
 
 
 def _rule_hits(model: Model, rows: Sequence[Row]) -> Iterator[tuple[str, bool]]:
-    trusted = {cue.name: 1.0 for cue in RECIPE.cues}
-    for output, row in _guesses(model, trusted, [row for row in rows if not row.exchange.user]):
+    trusting = Classifier(model, Calibration({}, {cue.name: 1.0 for cue in RECIPE.cues}))
+    for output, row in _guesses(trusting, [row for row in rows if not row.exchange.user]):
         if output.source == "rules" and not output.ambiguous:
             decisive = [hit.cue.name for hit in analyse(row.message).conclusive if hit.cue.decisive]
             yield from ((name, row.accepts(output)) for name in decisive)

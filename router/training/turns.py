@@ -73,16 +73,17 @@ def _guess(options: CaseOptions, row: Row) -> Turn:
 
 def _curve_outcomes(model: Model, real: Sequence[Row]) -> Mapping[str, Outcomes]:
     # Real rows have no stance and few replies to an offer, so the corpus's held-out rows fit those curves.
-    on_held_out = _outcomes(model, read_labelled([CORPUS / "held-out" / "consent.jsonl"], TURN))
-    return _outcomes(model, real) | {curve: on_held_out[curve] for curve in ("reply", "stance")}
+    raw = Classifier(model, Calibration({}, {}))
+    on_held_out = outcomes_of(raw, read_labelled([CORPUS / "held-out" / "consent.jsonl"], TURN))
+    return outcomes_of(raw, real) | {curve: on_held_out[curve] for curve in ("reply", "stance")}
 
 
-def _outcomes(model: Model, rows: Sequence[Row]) -> dict[str, list[tuple[float, bool]]]:
-    # No rule has a precision yet, so none settles, and each confidence is the model's own.
-    raw = CaseOptions(Gate(turn=0), classifier=Classifier(model, Calibration({}, {})))
+def outcomes_of(raw: Classifier, rows: Sequence[Row]) -> dict[str, list[tuple[float, bool]]]:
+    """For each curve, an uncalibrated classifier's probabilities and whether it was right."""
+    options = CaseOptions(Gate(turn=0), classifier=raw)
     outcomes = defaultdict(list)
     for row in rows:
-        case = TurnCase(raw, row.message, row.exchange)
+        case = TurnCase(options, row.message, row.exchange)
         turn = case.guess()
         if curve := case.predict().curve:
             outcomes[curve].append((turn.confidence, row.accepts(turn)))

@@ -11,6 +11,7 @@ from router.cascade.gate import passes
 from router.cascade.question import EARLIER_CHARACTERS, Question, prompt, question
 from router.cascade.rules import Hit, evidence, first_match
 from router.classifier.calibration import share_out
+from router.classifier.encoder_tier import pooled
 from router.text.clean import Message
 from router.text.history import Exchange
 from router.text.language import has_english, readable
@@ -71,6 +72,10 @@ class TurnCase:
         self.model, self.calibration = classifier.model, classifier.calibration
         self.analysis = analyse(message, exchange.assistant)
         self.odds = self.model.predict(self.analysis.features)
+        self.encoded = classifier.encoder is not None
+        if classifier.encoder:
+            encoded = classifier.encoder(message.request, exchange.assistant)
+            self.odds = pooled(self.odds, encoded, readable=self._english())
         self.fixed, self.matched = first_match(options.rules, message)
         if self.fixed:
             kinds = implied_kinds(self.fixed)
@@ -132,7 +137,7 @@ class TurnCase:
         if not self.message.whole.words and not self.message.material:
             return _no_evidence("The message holds no request.")
         ruled = self._by_rule()
-        if ruled and (ruled.confidence >= self._threshold(ruled.kind) or not ruled.trusted):
+        if ruled and (not ruled.trusted or (ruled.confidence >= self._threshold(ruled.kind) and not self.encoded)):
             return ruled
         # Below the gate a rule is only evidence, but it may still be the better guess.
         weighed = self._by_classifier()
@@ -165,21 +170,27 @@ class TurnCase:
         analysis, odds = self.analysis, self.odds["kind"]
         words, kind = analysis.whole.words, Kind(max(odds, key=odds.__getitem__))
         likeliest = odds[kind]
-        if not (self.message.material or analysis.hits or analysis.offer or self._knows_any(words)):
+        if not (self.encoded or self.message.material or analysis.hits or analysis.offer or self._knows_any(words)):
             return _no_evidence("None of its words is known.")
-        # Short foreign orders borrow English nouns ("haz commit"), so their verbs count too.
-        if readable(words, self.model.tables["meaning"].rows) and (not analysis.foreign or has_english(words)):
+        if english := self._english():
             curve = "work" if kind is Kind.ACTION else "kind"
             if analysis.offer and analysis.consent and self.odds["stance"]["none"] < 0.5:
                 curve, accepts = "reply", self.odds["stance"][Stance.ACCEPT]
                 # After a plain yes, the odds of accepting say more than those of a kind that the rest may suggest.
                 if analysis.consent.assents and not analysis.consent.withheld and accepts > max(likeliest, 0.5):
                     kind, likeliest = analysis.offer.kind, accepts
-            reasoning = f"It reads as {READS_AS[kind]}."
         else:
-            curve, reasoning = "unreadable", f"It may be {READS_AS[kind]}, but the local tiers read English only."
+            curve = "unreadable"
         chance = self.calibration.chance(curve, likeliest)
-        return Prediction(kind, chance, Source.CLASSIFIER, reasoning, trusted=curve != "unreadable", curve=curve)
+        if english or self.encoded:
+            return Prediction(kind, chance, Source.CLASSIFIER, f"It reads as {READS_AS[kind]}.", curve=curve)
+        reasoning = f"It may be {READS_AS[kind]}, but the local tiers read English only."
+        return Prediction(kind, chance, Source.CLASSIFIER, reasoning, trusted=False, curve=curve)
+
+    def _english(self) -> bool:
+        words = self.analysis.whole.words
+        # Short foreign orders borrow English nouns ("haz commit"), so their verbs count too.
+        return readable(words, self.model.tables["meaning"].rows) and (not self.analysis.foreign or has_english(words))
 
     def _knows_any(self, words: list[str]) -> bool:
         """A bare number or name (NUM, NAME) says nothing."""

@@ -26,7 +26,7 @@ def page(engine: Engine, *, needs_token: bool) -> Page:
     facts = {
         "needsToken": needs_token,
         "hasLlm": engine.llm is not None,
-        "hasEncoder": bool(getattr(engine.options, "encoder", None)),
+        "hasEncoder": bool(engine.options.encoder),
         "gate": asdict(engine.gate),
         "lastGate": asdict(_last_gate(engine)),
         "nearTie": NEAR_TIE,

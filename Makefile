@@ -41,6 +41,7 @@ lint: .venv/ready
 
 weights: .venv/ready
 	.venv/bin/python -m router.training build
+	.venv/bin/python -m router.training catalogs
 
 serve: .venv/ready
 	.venv/bin/router serve

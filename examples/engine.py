@@ -6,7 +6,7 @@
 A stream that ends with `classification_proposal` is paused. POST that event's data to /resume with the
 person's choice, on any worker. A stream that ends with `done` has the output as that event's data: send it
 as `previous` with the next prompt, and "make it 20" revises the result. The groups come out empty: filling
-them is your own model's job.
+them is your own model's job. The engine has one shape of its own, which "a storyboard for our advert" asks for.
 """
 
 import json
@@ -19,10 +19,21 @@ from pydantic import BaseModel, StrictInt
 
 from router import InputError, Output, Router, Shape
 
+CATALOG = {
+    "shapes": {
+        "storyboard": {
+            "description": "A film or an advert drawn as panels, shot by shot",
+            "names": ["storyboard", "shot list"],
+            "examples": ["sketch my short film panel by panel", "what the camera sees in each scene of our video"],
+            "content_mode": True,
+            "groups": "Scenes",
+        }
+    }
+}
 LAYOUT = {"title", "shape", "content_mode", "groups", "scheduler", "custom_properties", "source", "revises"}
 MAX_GROUPS = 12
 # How many groups a shape starts with, where the prompt's span does not say.
-GROUPS = {Shape.CHECKLIST: 1, Shape.COMPARISON: 2, Shape.TRACKER: 3, Shape.DOCUMENT: 3}
+GROUPS = {Shape.CHECKLIST: 1, Shape.COMPARISON: 2, Shape.TRACKER: 3, Shape.DOCUMENT: 3, "storyboard": 5}
 DAYS_A_GROUP = {Shape.ITINERARY: 1, Shape.ROUTINE: 1, Shape.SCHEDULE: 1, Shape.CALENDAR: 7, Shape.CURRICULUM: 7}
 
 
@@ -69,7 +80,7 @@ def sse(name: str, data: object) -> str:
 
 
 def create_engine(router: Router | None = None) -> FastAPI:
-    router = router or Router.from_env()
+    router = router or Router.from_env(catalog=CATALOG)
     app = FastAPI(openapi_url=None)
 
     @app.post("/generate")

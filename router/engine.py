@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, cast
 from router.arguments import check_arguments
 from router.cascade.flow import Case, CaseOptions, D, Escalate, Flow, Policy, decide
 from router.cascade.gate import Gate
-from router.cascade.label_set import LabelSet
+from router.cascade.label_set import LabelSet, one_of
 from router.cascade.proposal import Proposable, Proposal
 from router.cascade.question import as_given
 from router.cascade.rules import Cue, Rule, compile_rule
@@ -161,7 +161,9 @@ class Engine:
             flow = self._turn(request)
         else:
             pins = self._no_pins if PIN_ARGUMENTS.isdisjoint(given) else parse_pins(given, self.catalog)
-            previous = None if given.get("previous") is None else read_previous(given["previous"], self.catalog)
+            previous = None if given.get("previous") is None else read_previous(given["previous"])
+            if previous:
+                self._check_labels("previous", previous)
             flow = (self._route if name == "route" else self._output)(request, pins, previous)
         if request.put_off is not None:
             flow = in_steps(flow, request.put_off)
@@ -209,12 +211,20 @@ class Engine:
     def confirm(self, proposal: Proposal[Any], choice: int = 0, **reading: Any) -> Proposable:
         """The decision that the person made, after the watchers have seen it."""
         decision: Proposable = proposal.confirm(choice, **reading)
+        # A worker that only confirms needs no catalog, and then goes by what the proposal carries.
+        if self.options.catalog is not None and isinstance(decision, Output):
+            self._check_labels("confirmed", decision)
         self._observers.confirmed(proposal, decision)
         return decision
 
     def close(self) -> None:
         if self._client:
             self._client.close()
+
+    def _check_labels(self, role: str, output: Output) -> None:
+        """Refuse an output from a catalog that has a label which this one lacks."""
+        one_of(f"{role} shape", str(output.shape), self.catalog.shapes)
+        one_of(f"{role} intent", str(output.intent), self.catalog.intents)
 
     def _turn(self, request: _Request) -> Flow[Turn]:
         page = request.arguments.get("page")

@@ -28,11 +28,12 @@ def load_lexicon() -> Lexicon:
 
 def similarity(one: str, other: str) -> float:
     """The cosine of two words, or 0 if either is unknown."""
-    return float(sum(map(mul, _unit_vector(one), _unit_vector(other))))
+    return float(sum(map(mul, unit_vector(one), unit_vector(other))))
 
 
 @lru_cache(maxsize=512)
-def _unit_vector(word: str) -> tuple[float, ...]:
+def unit_vector(word: str) -> tuple[float, ...]:
+    """A word's direction, or nothing if it is unknown."""
     rows, steps, _ = load_lexicon()
     if word not in rows:
         return ()

@@ -21,7 +21,7 @@ class Pins(NamedTuple):
     catalog: Catalog = CATALOG
 
     def names(self) -> tuple[str, ...]:
-        return tuple(name for name, value in zip(PINNABLE, self, strict=False) if value is not None)
+        return tuple([name for index, name in enumerate(PINNABLE) if self[index] is not None])
 
     def contradiction(self) -> str | None:
         if self.shape and self.shapes and self.shape not in self.shapes:

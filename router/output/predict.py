@@ -106,28 +106,33 @@ class Odds:
             analysis,
             pins,
         )
+        words = analysis.message.whole.words
+        self._english = bool(words) and readable(words, self.model.tables["meaning"].rows)
         heads, self.encoded = self.model.predict(analysis.features), classifier.encoder is not None
         self.foreign: Heads | None = None
         """The encoder's own odds, if nothing else can read the prompt."""
         if classifier.encoder:
-            encoded, english = classifier.encoder(analysis.message.request, ""), self._english()
+            encoded, english = classifier.encoder(analysis.message.request, ""), self._english
             heads, self.foreign = pooled(heads, encoded, readable=english), None if english else encoded
         catalog = pins.catalog
         intents: Sequence[str] = _PUBLISHING if analysis.counted_pieces else ()
-        self.removed = self.own = 0.0
-        """The odds of the shapes that the catalog has removed, and of those that the weights cannot tell."""
+        self.removed = 0.0
+        """The odds of the shapes that the catalog has removed."""
+        self.own: Mapping[str, float] = {}
+        """The odds that the catalog's own texts give the open shapes."""
         if catalog.recogniser:
             heads, removed, own = catalog.recogniser.adapt(heads, analysis)
             intents = [each for each in catalog.intents if each in intents or each not in INTENTS] if intents else ()
             if not pins.shape:
                 self.removed = 0.0 if pins.shapes else removed
-                self.own = sum(chance for shape, chance in own.items() if shape in (pins.shapes or own))
+                self.own = {shape: chance for shape, chance in own.items() if shape in (pins.shapes or own)}
         # A label that the weights were not trained on is possible, but never likely.
-        self.readings = {each: heads["reading"].get(name, _NEVER_ZERO) for each, name in catalog.class_names.items()}
+        by_class, by_intent = heads["reading"], heads["intent"]
+        self.readings = {each: by_class.get(name, _NEVER_ZERO) for each, name in catalog.class_names.items()}
         for reading in catalog.readings if analysis.excluded else ():
             if reading.shape in analysis.excluded:
                 self.readings[reading] *= _NEVER_ZERO
-        self.intents = {each: heads["intent"].get(each, _NEVER_ZERO) for each in intents or catalog.intents}
+        self.intents = {each: by_intent.get(each, _NEVER_ZERO) for each in intents or catalog.intents}
         if pins.intent:
             self.intents = {pins.intent: 1.0}
         self.complexities = heads["complexity"]
@@ -171,7 +176,9 @@ class Odds:
         for topic, weight in ((said, _SAID), (conversation.reply, _REPLY)):
             if topic and not self.foreign:
                 chances = self.model.predict(topic_features(topic))["intent"]
-                odds = {each: own * chances.get(each, _NEVER_ZERO) ** (part * weight) for each, own in odds.items()}
+                # The weights have no view of a catalog's own intents, so the message's odds stand for those.
+                chances = self.intents | chances
+                odds = {each: own * chances[each] ** (part * weight) for each, own in odds.items()}
                 weights += part * weight
         # A mean rather than a product, since the three read many of the same words.
         total = sum(own ** (1 / weights) for own in odds.values())
@@ -202,11 +209,7 @@ class Odds:
 
     def legible(self) -> bool:
         """Whether the prompt is in words that the weights or the encoder know."""
-        return bool(self.analysis.message.whole.words) if self.encoded else self._english()
-
-    def _english(self) -> bool:
-        words = self.analysis.message.whole.words
-        return bool(words) and readable(words, self.model.tables["meaning"].rows)
+        return bool(self.analysis.message.whole.words) if self.encoded else self._english
 
     def likeliest(self, readings: Mapping[Reading, float]) -> tuple[str, Reading]:
         """The most probable valid combination."""
@@ -333,7 +336,8 @@ def _by_rules(odds: Odds, rule_bar: float) -> Prediction | None:
     if reading not in meant or not (named or odds.legible()) or sum(map(odds.share, meant)) < _CONTRADICTED:
         return None
     # A built-in rule was measured where the catalog's own shapes were no choice.
-    confidence = precision if named else round(precision * (1 - odds.own), 4)
+    rivals = sum(chance for other, chance in odds.own.items() if other != shape) if odds.own else 0.0
+    confidence = round(precision * (1 - rivals), 4) if rivals else precision
     reasoning = f"The {cue.name} rule finds {_described(reading)}."
     return Prediction(intent, reading, confidence, Source.RULES, reasoning)
 
@@ -349,7 +353,9 @@ def _by_classifier(odds: Odds, details: Details) -> Prediction:
     if legible:
         reasoning = f"It asks for {_described(reading)}."
         curve = "unreadable" if odds.foreign else "reading"
-        return Prediction(intent, reading, chance(curve, share), Source.CLASSIFIER, reasoning)
+        # The encoder knows the built-in shapes only, and a catalog's examples are compared in English.
+        trusted = not (odds.foreign and odds.own)
+        return Prediction(intent, reading, chance(curve, share), Source.CLASSIFIER, reasoning, trusted)
     reasoning = f"It may want {_described(reading)}, but the local tiers read English only."
     return Prediction(intent, reading, chance("unreadable", share), Source.CLASSIFIER, reasoning, trusted=False)
 

@@ -1,38 +1,40 @@
-"""Find an engine's own shapes and intents in a prompt, and fit the built-in odds to its catalog."""
+"""Find an engine's own shapes and intents in a prompt, and fit the odds over the built-in labels to its catalog."""
 
-import re
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
-from router.cascade.rules import Cue, CueTable, Hit
+from router.cascade.rules import CueTable
+from router.classifier.model import Heads
 from router.output.catalog import Catalog
-from router.output.features import FINDING, Analysis
-from router.output.labels import SHAPES, Reading
-from router.output.request import Request, name_ends_at
-from router.output.rules import request_hits
+from router.output.features import Analysis
+from router.output.labels import INTENTS, SHAPES, Reading
+from router.output.own_names import AND_A, AS_A, asks_for_a_thing, found, head_name, inflected, name_rules, phrases
+from router.output.request import Request
+from router.output.resemblance import Prompt, Resemblance, Taught
 from router.output.rules.exclusions import ruling_out
-from router.output.word_lists import HANDING_OVER, MAKING, plural
 from router.text.clauses import Clause
-from router.text.clean import clean
 from router.text.word_lists import Words
 
-Heads = dict[str, dict[str, float]]
-
-# After any other opener the named thing exists already, or is asked about: "summarise the slides".
-_ASKING_FOR_IT = frozenset({"", "turn", "convert", "get", "have", *HANDING_OVER, *MAKING}) - FINDING - {"describe"}
-# One of these after a name makes it a sentence's subject, or one of two things.
-_NOT_THE_RESULT = Words("is, are, has, have, does, do, can, could, should, would, will, vs, or")
+# The least chance of a label: when one of its names settles the prompt; when what it is called stands where a name
+# would, or for an intent anywhere; and when it is mentioned, which must be enough to keep any other shape unsure.
+_NAMED, _CALLED, _MENTIONED = 0.99, 0.6, 0.1
+# The most, which is never sure, where a built-in rule disagrees, or where a name that does not settle the prompt makes
+# it look like the examples: "thanks for the slides".
+_DISPUTED = 0.85
+# A likeness to the examples can cast doubt on a built-in shape that the prompt names, but never outweighs it.
+_AGAINST_A_NAME = 0.3
 # The share of a shape's odds that goes to its less usual content mode.
 _OTHER_MODE = 0.01
-_NAMED = 0.99
+_NEVER_ZERO = 1e-12
 
 
 class Adapted(NamedTuple):
     heads: Heads
+    """The odds over the catalog's labels."""
     removed: float
-    """The odds that went to shapes which the catalog has removed."""
+    """What they lack of 1, which went to shapes that the catalog has removed."""
     own: Mapping[str, float]
-    """The odds that the catalog's own names and examples gave to each shape."""
+    """The part of each shape's odds that the catalog's own texts gave it."""
 
 
 class Recogniser:
@@ -41,73 +43,123 @@ class Recogniser:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._usual = {shape: _usual_reading(catalog, shape) for shape in catalog.shapes}
-        names, mentions = {}, {}
-        for shape, record in sorted(catalog.shapes.items()):
-            built_in = SHAPES.get(shape)
-            names[shape] = _phrases(record.names - built_in.names if built_in else record.names)
-            mentions[shape] = _inflected(Words(names[shape], _phrases(() if built_in else (shape, record.label))))
-        self._names = CueTable(*(_cue("names", shape, each, decisive=True) for shape, each in names.items() if each))
-        self._mentions = CueTable(*(_cue("mentions", shape, each) for shape, each in mentions.items() if each))
-        self._exclusions = CueTable(*(ruling_out(shape, each) for shape, each in mentions.items() if each))
+        shapes, intents = _taught(catalog.shapes, SHAPES), _taught(catalog.intents, INTENTS)
+        self.resemblances = {"reading": Resemblance("reading", shapes), "intent": Resemblance("intent", intents)}
+        listed = {shape: phrases(_added_names(catalog.shapes[shape], SHAPES.get(shape))) for shape in shapes}
+        called = {shape: Words(frozenset(each.names)) for shape, each in shapes.items()}
+        forms = {shape: inflected(names) for shape, names in called.items()}
+        self._names = name_rules("names", "shape", listed, decisive=True)
+        self._called = name_rules("calls", "shape", called)
+        self._mentions = name_rules("mentions", "shape", forms)
+        self._forms = name_rules("as", "shape", called, AS_A)
+        self._besides = name_rules("besides", "shape", forms, f"(?:{AS_A}|{AND_A})")
+        domains = {intent: inflected(Words(frozenset(each.names))) for intent, each in intents.items()}
+        self._domains = name_rules("domain", "intent", domains)
+        self._exclusions = CueTable(*(ruling_out(shape, names) for shape, names in forms.items() if names))
         self.tables = (self._names, self._exclusions)
+        """The rules whose hits are evidence."""
 
     def mentioned(self, clause: Clause) -> set[str]:
-        return {hit.cue.labels["shape"] for hit in self._mentions.scan(clause)}
+        """The shapes that the clause has a name of, in any form and place."""
+        return found(self._mentions, "shape", clause)
 
-    def head_name(self, request: Request) -> Hit | None:
-        """The name that ends the noun phrase of a request, unless a longer built-in one does."""
-        hits = [hit for hit in _every_hit(self._names, request.order) if _is_head(request, hit)]
-        if not hits:
-            return None
-        longest = min(hits, key=lambda hit: hit.match.start())
-        rivals = (hit for hit in request_hits(request) if hit.cue.name.startswith("names-"))
-        return None if any(hit.match.start() < longest.match.start() for hit in rivals) else longest
+    def named(self, request: Request) -> str | None:
+        """The shape whose name ends the noun phrase of a request."""
+        hit = head_name(self._called, request)
+        return hit.cue.labels["shape"] if hit else None
 
     def amend(self, analysis: Analysis) -> Analysis:
         """Add the hits of the catalog's own names, and drop those of the shapes that it lacks."""
-        request, shapes = analysis.request, self._catalog.shapes
-        exclusions = self._exclusions.scan(analysis.message.whole)
+        exclusions, kept = self._exclusions.scan(analysis.message.whole), (None, *self._catalog.shapes)
         analysis.excluded.update(hit.cue.excludes or "" for hit in exclusions)
-        hits = [hit for hit in analysis.hits if (hit.cue.labels.get("shape") or hit.cue.excludes) in (None, *shapes)]
+        hits = [hit for hit in analysis.hits if (hit.cue.labels.get("shape") or hit.cue.excludes) in kept]
         analysis.conclusive = [hit for hit in analysis.conclusive if hit in hits]
-        asks = request.opener in _ASKING_FOR_IT and request.link not in _NOT_THE_RESULT
-        named = self.head_name(request) if asks and not any(hit.cue.topical for hit in analysis.hits) else None
-        if named and named.cue.labels["shape"] not in analysis.excluded:
-            hits = [named, *(hit for hit in hits if "shape" not in hit.cue.labels)]
-            analysis.own_name, analysis.conclusive = named, [named]
+        name = head_name(self._names, analysis.request) if asks_for_a_thing(analysis) else None
+        if name and name.cue.labels["shape"] not in analysis.excluded:
+            hits = [name, *(hit for hit in hits if "shape" not in hit.cue.labels)]
+            analysis.own_name, analysis.conclusive = name, [name]
             analysis.counted_pieces = analysis.two_readings = False
         analysis.hits = hits + exclusions
         return analysis
 
     def adapt(self, heads: Heads, analysis: Analysis) -> Adapted:
-        """The odds over the built-in labels, as odds over the catalog's."""
-        catalog, own = self._catalog, self._shape_odds(heads, analysis)
+        """Turn the odds over the built-in labels into odds over the catalog's."""
+        catalog, prompts = self._catalog, self.prompts(heads, analysis)
+        own = self._shape_chances(prompts["reading"], analysis)
         rest, removed = 1 - sum(own.values()), 0.0
-        readings = dict.fromkeys(catalog.class_names.values(), 1e-12)
+        readings = dict.fromkeys(catalog.class_names.values(), _NEVER_ZERO)
         for name, chance in heads["reading"].items():
-            shape = name.partition(" ")[0]
-            if shape not in catalog.shapes:
-                removed += rest * chance
-            else:
+            if (shape := name.partition(" ")[0]) in catalog.shapes:
                 readings[name if name in readings else self._usual[shape].class_name] += rest * chance
+            else:
+                removed += rest * chance
         for shape, chance in own.items():
             modes, usual = catalog.shapes[shape].content_modes, self._usual[shape].content_mode
             for mode in modes:
                 share = 1 - _OTHER_MODE * (len(modes) - 1) if mode == usual else _OTHER_MODE
                 readings[Reading(shape, mode).class_name] += chance * share
-        intents = {intent: heads["intent"].get(intent, 1e-12) for intent in catalog.intents}
-        total = sum(intents.values()) or 1.0
-        scope = 1 - rest * heads["in_scope"]["no"]
-        adapted = {
-            **heads,
-            "reading": readings,
-            "intent": {intent: chance / total for intent, chance in intents.items()},
-            "in_scope": {"yes": scope, "no": 1 - scope},
-        }
-        return Adapted(adapted, removed, own)
+        # Whoever wants one of the engine's shapes is in its scope.
+        outside = rest * heads["in_scope"]["no"]
+        scope = {"yes": 1 - outside, "no": outside}
+        adapted = {"reading": readings, "intent": self._intent_odds(prompts["intent"]), "in_scope": scope}
+        return Adapted(heads | adapted, removed, own)
 
-    def _shape_odds(self, heads: Heads, analysis: Analysis) -> dict[str, float]:
-        return {analysis.own_name.cue.labels["shape"]: _NAMED} if analysis.own_name else {}
+    def prompts(self, heads: Heads, analysis: Analysis) -> dict[str, Prompt]:
+        """What each of the `resemblances` compares."""
+        whole, request = analysis.message.whole, analysis.request
+        rules = [hit.cue.name for hit in analysis.conclusive if hit.cue.decisive]
+        mentioned = self.mentioned(whole)
+        if rules and mentioned:
+            # What follows the name of a built-in result is its topic: "an essay on why flashcards work".
+            mentioned = self.mentioned(request.naming) | found(self._besides, "shape", whole)
+        named = not mentioned and any(rule.startswith("names-") for rule in rules)
+        words = request.naming.words if named else whole.words
+        return {
+            "reading": Prompt(words, request.phrase.words, mentioned, heads, bool(rules), named),
+            "intent": Prompt(whole.words, request.phrase.words, found(self._domains, "intent", whole), heads),
+        }
+
+    def _shape_chances(self, prompt: Prompt, analysis: Analysis) -> dict[str, float]:
+        if analysis.own_name:
+            return {analysis.own_name.cue.labels["shape"]: _NAMED}
+        chances = self.resemblances["reading"].chances(prompt)
+        if prompt.named:
+            return {shape: chance * _AGAINST_A_NAME for shape, chance in chances.items()}
+        if prompt.mentioned:
+            head = self.named(analysis.request) if asks_for_a_thing(analysis) else None
+            called = [head] if head else found(self._forms, "shape", analysis.message.whole)
+            chances = _at_least(_at_least(chances, prompt.mentioned, _MENTIONED), called, _CALLED)
+        most = _DISPUTED if prompt.mentioned or prompt.ruled else _NAMED
+        return {shape: min(chance, most) for shape, chance in chances.items() if shape not in analysis.excluded}
+
+    def _intent_odds(self, prompt: Prompt) -> dict[str, float]:
+        own = _at_least(self.resemblances["intent"].chances(prompt), prompt.mentioned, _CALLED)
+        built_in = {intent: prompt.heads["intent"].get(intent, 0.0) + _NEVER_ZERO for intent in self._catalog.intents}
+        scale = (1 - sum(own.values())) / sum(built_in.values())
+        return {intent: max(chance * scale + own.get(intent, 0.0), _NEVER_ZERO) for intent, chance in built_in.items()}
+
+
+def _added_names(record: Any, built_in: Any) -> Words:
+    return Words(record.names - built_in.names if built_in else record.names)
+
+
+def _taught(records: Mapping[str, Any], built_in: Mapping[str, Any]) -> dict[str, Taught]:
+    """The labels that are new, or have names or examples that are. A new one also goes by what it is called."""
+    taught = {}
+    for label, record in sorted(records.items()):
+        called = () if label in built_in else (label, record.label)
+        names = phrases([*_added_names(record, built_in.get(label)), *called])
+        if called or names or record.examples:
+            taught[label] = Taught(record.description, names, record.examples)
+    return taught
+
+
+def _at_least(chances: dict[str, float], labels: Collection[str], floor: float) -> dict[str, float]:
+    """The chances, after these labels have been raised to hold `floor` between them at the cost of all else."""
+    if not labels or (held := sum(chances[label] for label in labels)) >= floor:
+        return chances
+    raised = {label: chances[label] + (floor - held) / len(labels) for label in labels}
+    return {label: chance * (1 - floor) / (1 - held) for label, chance in chances.items()} | raised
 
 
 def _usual_reading(catalog: Catalog, shape: str) -> Reading:
@@ -116,31 +168,3 @@ def _usual_reading(catalog: Catalog, shape: str) -> Reading:
     modes = sorted(record.content_modes, reverse=record.usually_items is not False)
     readings = [Reading(shape, mode) for mode in modes]
     return next((each for each in readings if any(each in row for row in catalog.rows.values())), readings[0])
-
-
-def _phrases(names: Iterable[str]) -> Words:
-    """Names as a prompt's words would have them."""
-    split = (clean(name.replace("_", " ")).whole.words for name in names)
-    return Words(frozenset(" ".join(words) for words in split if re.fullmatch(r"[\w']+", "".join(words))))
-
-
-def _inflected(names: Words) -> Words:
-    forms = {form for name in names if name[1:] for form in (plural(name), name.removesuffix("s"))}
-    return Words(names, frozenset(forms))
-
-
-def _cue(kind: str, shape: str, names: Words, *, decisive: bool = False) -> Cue:
-    return Cue(f"{kind}-{shape}", rf"\b{names}(?![\w'])", needs=names, shape=shape, decisive=decisive)
-
-
-def _every_hit(table: CueTable, clause: Clause) -> list[Hit]:
-    return [Hit(hit.cue, clause, match) for hit in table.scan(clause) for match in hit.cue.regex.finditer(clause.text)]
-
-
-def _is_head(request: Request, hit: Hit) -> bool:
-    """Whether a hit in `request.order` starts inside the phrase that names the result, and ends it."""
-    before = len(request.clause.words) - len(request.order.words)
-    start = before + request.order.text.count(" ", 0, hit.match.start())
-    end = start + hit.match[0].count(" ") + 1
-    inside = request.phrase_end - len(request.phrase.words) <= start < request.phrase_end
-    return inside and (end >= request.phrase_end or name_ends_at(request.clause, end))

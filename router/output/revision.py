@@ -7,14 +7,13 @@ from functools import cache
 from itertools import islice, takewhile
 from typing import Any, cast
 
-from router.cascade.label_set import one_of
 from router.cascade.proposal import read_decision
 from router.errors import InputError
 from router.output.catalog import Catalog
 from router.output.decision import Output
 from router.output.features import Analysis
 from router.output.label_set import OUTPUT
-from router.output.labels import SHAPES, Reading, Shape, shape_named
+from router.output.labels import SHAPES, Reading, Shape
 from router.output.request import Form, Request, parse
 from router.output.rules import request_hits
 from router.output.word_lists import HANDING_OVER, MAKING
@@ -42,15 +41,8 @@ _MOST_ENTRIES = 1000
 _TITLE_CHARACTERS, _MAX_CLAUSES = 240, 8
 
 
-def read_previous(given: object, catalog: Catalog) -> Output:
+def read_previous(given: object) -> Output:
     """The `previous` argument: an `Output`, or its JSON as a dict or as text."""
-    previous = _as_output(given)
-    one_of("previous shape", str(previous.shape), catalog.shapes)
-    one_of("previous intent", str(previous.intent), catalog.intents)
-    return previous
-
-
-def _as_output(given: object) -> Output:
     if isinstance(given, Output):
         return given
     if isinstance(given, str | bytes):
@@ -131,8 +123,8 @@ def _lists_things(request: Request) -> bool:
 
 def _named(request: Request, catalog: Catalog, timed: bool) -> str | None:
     """The shape that a request names. `timed` is whether the one before it was laid out in time."""
-    if catalog.recogniser and (own := catalog.recogniser.head_name(request)):
-        return shape_named(own.cue.labels["shape"])
+    if catalog.recogniser and (own := catalog.recogniser.named(request)):
+        return own
     if " list of " in f" {request.phrase.text} ":
         return Shape.CHECKLIST
     hits = [hit.cue for hit in request_hits(request) if hit.cue.name.startswith("names-")]

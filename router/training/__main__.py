@@ -80,6 +80,14 @@ def encoder(
 
 
 @app.command()
+def catalogs() -> None:
+    """Refit how prompts are compared with an engine's own labels, on corpus/catalogs."""
+    from router.training.catalogs import fit_resemblance
+
+    typer.echo(f"catalogs: fitted on {fit_resemblance()} of them")
+
+
+@app.command()
 def lexicon() -> None:
     """Rebuild the word vectors that fitting a taxonomy uses."""
     from router.training.vectors import build_lexicon

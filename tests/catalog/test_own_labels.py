@@ -126,6 +126,13 @@ def test_a_proposal_is_confirmed_with_no_catalog_at_hand():
     assert chosen.proposal().confirm(1).groups == "Scenes"
 
 
+def test_a_router_with_a_catalog_confirms_only_its_own_labels():
+    event = router.classify_sync(NAMED).proposal().event()
+    assert router.confirm(event).shape == Router().confirm(event).shape == "storyboard"
+    with pytest.raises(InputError, match="unknown confirmed shape 'storyboard'"):
+        Router(catalog=Catalog.default()).confirm(event)
+
+
 def test_a_decision_cannot_name_a_shape_that_it_does_not_define():
     fields = router.classify_sync(NAMED).model_dump(mode="json")
     assert "definitions" not in Router().classify_sync(NAMED).model_dump()

@@ -1,13 +1,13 @@
 import pytest
 
-from examples.engine import create_engine
+from examples.engine import CATALOG, create_engine
 from router import Router, Shape
 from tests.support.serving import events, serving
 
 
 @pytest.fixture(scope="module")
 def engine():
-    with serving(create_engine(Router())) as client:
+    with serving(create_engine(Router(catalog=CATALOG))) as client:
         yield client
 
 
@@ -34,6 +34,11 @@ def test_a_follow_up_revises_the_result(engine):
     assert (second[0][1]["revises"], second[0][1]["title"]) == (True, first[0][1]["title"])
     assert groups(second) == [{"id": 1, "entries": 20}]
     assert engine.post("/generate", json={"prompt": "make it 20", "previous": {}}).status_code == 422
+
+
+def test_its_own_shape_is_recognised_and_laid_out(engine):
+    stream = events(engine.post("/generate", json={"prompt": "a storyboard for our advert"}).text)
+    assert (stream[0][1]["shape"], stream[0][1]["groups"], len(groups(stream))) == ("storyboard", "Scenes", 5)
 
 
 def test_a_trip_gets_a_slot_for_each_day():

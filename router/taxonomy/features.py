@@ -25,7 +25,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200d’ʼ]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # These count as words and in pairs. Their letters would only make unrelated sentences look alike.
-_FILLER = Words("""
+FILLER = Words("""
     a, an, the, i, im, ive, id, me, my, we, our, you, your, it, its, this, that, there, is, are, am, was, be, been,
     do, does, did, have, has, can, could, would, will, should, to, of, for, in, on, at, with, from, about, and, or,
     if, so, what, whats, how, please, want, need, like, know, tell, get, some, any, just
@@ -86,7 +86,7 @@ def stems(own: list[str]) -> list[str]:
 def features(own: list[str]) -> dict[str, set[str]]:
     """Words, pairs of neighbours, pairs of stems that stand near each other, and runs of letters."""
     short = stems(own)
-    padded = [f" {word[:_LONGEST_WORD]} " for word in set(own) - _FILLER]
+    padded = [f" {word[:_LONGEST_WORD]} " for word in set(own) - FILLER]
     return {
         "words": set(own),
         "pairs": set(map(" ".join, zip(["^", *own], [*own, "$"], strict=True))),

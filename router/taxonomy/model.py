@@ -12,6 +12,7 @@ from router.cascade.decision import Probability
 from router.classifier.model import Table, add_up, softmax
 from router.taxonomy.definition import Definition, FitOptions
 from router.taxonomy.features import Passage, features, mixture, passages, stems, wording
+from router.taxonomy.negation import Polarity
 from router.taxonomy.report import Report
 from router.text.clean import clean
 
@@ -110,13 +111,15 @@ class Index:
         self.rules = definition.rules()
         self.owners: dict[str, tuple[str | None, ...]] = {}
         """The labels that have one of the caller's own examples with this wording."""
+        self.polarity: dict[str | None, Polarity] = defaultdict(Polarity)
         self._texts: dict[str | None, list[str]] = defaultdict(list)
         self._stems: dict[str | None, dict[str, frozenset[str]]] = {}
         self._prefixes, taught = prefixes, set()
         # An example that may be wrong comes last, and is the first that the LLM is not shown.
         for text, label, weight, _ in sorted(definition.examples, key=lambda example: -example.weight):
             self._texts[label].append(text)
-            if key := wording(passages(clean(text, prefixes))):
+            if key := wording(read := passages(clean(text, prefixes))):
+                self.polarity[label].add(read[0])
                 taught.add(label)
                 if weight >= 1 and label not in (owners := self.owners.get(key, ())):
                     self.owners[key] = (*owners, label)

@@ -14,13 +14,14 @@ from router.cascade.question import Question, prompt, question, with_pasted
 from router.classifier.calibration import share_out
 from router.errors import InputError
 from router.taxonomy.decision import Choice, ChoiceAlternative
-from router.taxonomy.features import only_pasted, passages, pattern_matches, wording
+from router.taxonomy.features import Passage, only_pasted, passages, pattern_matches, wording
 from router.taxonomy.taxonomy import Taxonomy
 from router.text.clean import Message
 from router.text.history import Exchange
 
 _ALTERNATIVES = 4
 _MAX_EVIDENCE = 12
+_TOSS_UP = 0.5
 _SHORTLIST, _LONGEST_DESCRIPTION = 12, 600
 # The classifier knows little about a label with no examples, so many more of those reach the LLM.
 _UNTAUGHT_SHOWN = 50
@@ -63,15 +64,34 @@ class ChoiceCase:
         self.taxonomy, self.labels, self.message = taxonomy, labels, message
         self.exchange, self.instructions = exchange, instructions
         self.read = passages(message)
-        logits = fitted.scorer.logits(self.read) if self.read else [0.0] * (len(taxonomy.labels) + 1)
-        if len(labels) < len(taxonomy.labels):
-            logits = [*(logits[self.index.places[label]] for label in labels), logits[-1]]
+        logits = self._logits(self.read)
         self.blank = not any(logits)
         chances = self.calibration.chances(logits)
         self.answer = self.calibration.answer(logits, chances)
         self.odds: dict[str | None, float] = dict(zip([*labels, None], chances, strict=True))
         self.ranking = sorted(self.odds, key=self.odds.__getitem__, reverse=True)
         self.matched = {n: hit for n, hit in pattern_matches(self.index.rules, message).items() if n in self.odds}
+        self.despite_negation = self._despite_negation()
+
+    def _logits(self, read: list[Passage]) -> list[float]:
+        """For the labels in play and, last, for out of scope."""
+        if not read:
+            return [0.0] * (len(self.labels) + 1)
+        logits = self.taxonomy._fitted.scorer.logits(read)
+        if len(self.labels) == len(self.taxonomy.labels):
+            return logits
+        return [*(logits[self.index.places[label]] for label in self.labels), logits[-1]]
+
+    def _despite_negation(self) -> float:
+        """The confidence that the best label keeps without the clauses that say the opposite of its examples."""
+        place, confidence, _ = self.answer
+        threshold = self.calibration.threshold
+        if not self.read or place == len(self.labels) or threshold is None or confidence < threshold:
+            return confidence
+        polarity = self.index.polarity.get(self.labels[place])
+        if polarity is None or (rest := polarity.agreeing(self.read)) is None:
+            return confidence
+        return self.calibration.confidence(self.calibration.chances(self._logits(rest))[place])
 
     def guess(self) -> Choice:
         if len(self.matched) == 1:
@@ -101,6 +121,9 @@ class ChoiceCase:
             threshold = self.calibration.threshold if untaught.isdisjoint(self._rivals()) else None
             reasoning = f"It reads as {best!r}."
         confident = threshold is not None and len(known) < 2 and passes(confidence, runner_up, threshold)
+        if confident and threshold is not None and self.despite_negation < threshold:
+            confidence, confident = min(confidence, max(self.despite_negation, _TOSS_UP)), False
+            reasoning = f"It has the words of {best!r}, but a negation may turn them around."
         return self._choice(best, confidence, confident, Source.CLASSIFIER, reasoning)
 
     def _rivals(self) -> list[str | None]:

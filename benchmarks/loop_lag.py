@@ -1,13 +1,14 @@
 """The longest that one call holds the event loop, as a task that ticks every millisecond sees it.
 
-Each figure is the best of three runs, since a busy machine only adds to it. Words in the arguments pick the cases.
+It prints that gap in wall time and in this process's CPU time, which other programs disturb less. Each is the best of
+three runs. Words in the arguments pick the cases.
 """
 
 import asyncio
 import json
 import sys
 from functools import partial
-from time import perf_counter
+from time import perf_counter, process_time
 
 import httpx
 
@@ -35,14 +36,19 @@ def filled(unit: str, size: int = SIZE) -> str:
     return (unit * (size // len(unit) + 1))[:size]
 
 
-async def lag(call) -> float:
-    task, longest = asyncio.ensure_future(call()), 0.0
+async def lag(call) -> tuple[float, float]:
+    task, wall, cpu = asyncio.ensure_future(call()), 0.0, 0.0
     while not task.done():
-        started = perf_counter()
+        started = perf_counter(), process_time()
         await asyncio.sleep(0.001)
-        longest = max(longest, perf_counter() - started)
+        wall, cpu = max(wall, perf_counter() - started[0]), max(cpu, process_time() - started[1])
     task.result()
-    return longest * 1000
+    return wall * 1000, cpu * 1000
+
+
+async def report(name: str, call, runs: int = 3) -> None:
+    wall, cpu = map(min, zip(*[await lag(call) for _ in range(runs)], strict=True))
+    print(f"{wall:6.1f} ms {cpu:6.1f} ms of CPU  {name}", flush=True)
 
 
 def cases(router: Router):
@@ -60,7 +66,7 @@ def cases(router: Router):
     yield "page", partial(route, "add a button", page=filled(" "))
     previous = router.classify_sync("Write 10 blogs").model_dump(mode="json") | {"title": prose, "request": prose}
     yield "previous", partial(route, "make it 5", previous=previous)
-    taxonomy = Taxonomy.fit({"refund": ["my money back"], "late": ["where is it"]}, patterns={"late": r"add.*urgent"})
+    taxonomy = Taxonomy.fit({"refund": ["my money back"], "late": ["where is it"]}, patterns={"late": r"\bRMA-\d+"})
     yield "choose", partial(router.choose, taxonomy, prose)
 
     async def batch(rows):
@@ -80,10 +86,10 @@ def cases(router: Router):
 
 async def main() -> None:
     router = Router(rules=[Rule("ticket", r"\b(?:ticket|issue) \d+$", kind="action")])
-    print(f"{await lag(partial(router.route, 'Write 10 blogs')):6.1f} ms  the first call, one run")
+    await report("the first call, one run", partial(router.route, "Write 10 blogs"), 1)
     for name, call in cases(router):
         if not sys.argv[1:] or any(word in name for word in sys.argv[1:]):
-            print(f"{min([await lag(call) for _ in range(3)]):6.1f} ms  {name}", flush=True)
+            await report(name, call)
 
 
 if __name__ == "__main__":

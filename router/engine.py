@@ -54,7 +54,14 @@ NamedCall = tuple[str, Mapping[str, Any]]
 
 # A batch holds this many rows for each LLM slot, since most rows need none.
 _ROWS_A_SLOT = 16
-_WARM_UP = (("Write a list", None), ("yes, later", [("user", "Why a list?"), ("assistant", "Shall I write a list?")]))
+_CHAT = [("user", "Why is it slow? I need a list"), ("assistant", "It is too long. Do you want me to make a new one?")]
+# Patterns are compiled on first use. These meet the costly ones, which one call might otherwise meet together.
+_WARM_UP = (
+    ("Write a list", None),
+    ("Can you give me ten ideas for the next 3 weeks, and add a price for each?", _CHAT),
+    ("yes please, go ahead and do that, thanks", _CHAT),
+    ("no, not now, make it shorter", _CHAT),
+)
 _warm: set[str] = set()
 
 

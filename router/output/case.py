@@ -235,7 +235,7 @@ class OutputCase:
             pinned=self.pins.names(),
             in_scope=in_scope,
             revises=revises,
-            shapes=self.pins.shapes,
+            shapes=self.pins.shapes and tuple(sorted(self.pins.shapes)),
             definitions=definitions(catalog),
             confidence=found.confidence,
             scores=found.scores,

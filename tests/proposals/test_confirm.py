@@ -145,7 +145,7 @@ def test_an_engine_s_own_shape_can_be_confirmed_and_one_that_it_removed_cannot()
         ({}, {"content_mode": False}, "either a choice"),
         ({"shape": "routine"}, {"shape": "budget"}, "pinned to routine"),
         ({"content_mode": True}, {"shape": "budget"}, "pinned to true"),
-        ({"shapes": ["checklist", "project"]}, {"shape": "budget"}, "use one of: project, checklist"),
+        ({"shapes": ["checklist", "project"]}, {"shape": "budget"}, "use one of: checklist, project"),
     ],
 )
 def test_a_shape_that_the_person_cannot_have_is_refused(pins, answer, message):

@@ -16,7 +16,7 @@ from router.output.word_lists import (
 )
 from router.text.clauses import Clause
 from router.text.clean import Message
-from router.text.language import readable
+from router.text.language import has_english, readable
 from router.text.word_lists import Words
 
 UNTITLED = "Untitled"
@@ -70,7 +70,7 @@ def title(message: Message, request: Request) -> str:
     """What is asked for, without the asking: "5-day trip to Japan", "How to fillet a trout"."""
     if not request.clause.words:
         return UNTITLED
-    if not is_english(request.clause):
+    if not (has_english(request.clause.words) or is_english(request.clause)):
         return _foreign_title(message.request, request.clause)
     if _lacks_a_subject(asking := request):
         told = (c for c in message.clauses if c.sentence < request.clause.sentence and c.words[0] not in _CASTING)

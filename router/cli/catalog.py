@@ -1,5 +1,7 @@
 """`router catalog`: print the shapes, intents and matrix."""
 
+import sys
+
 from router.cli import flags
 
 
@@ -8,4 +10,6 @@ def catalog(*, settings: flags.Given) -> None:
     """Print the catalog as YAML, to start your own from. With --catalog, check yours and print it in full."""
     from router.output.catalog_file import as_yaml
 
-    print(as_yaml(flags.read_catalog(flags.read_settings(settings)).as_dict()), end="")
+    # The terminal's escapes for what its encoding lacks would not read back as YAML's do.
+    unicode = sys.stdout.encoding.lower().startswith("utf")
+    print(as_yaml(flags.read_catalog(flags.read_settings(settings)).as_dict(), unicode=unicode), end="")

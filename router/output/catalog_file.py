@@ -129,11 +129,11 @@ def _explain(error: ValidationError) -> str:
     return f"{place.removeprefix('.')}: {reason}"
 
 
-def as_yaml(catalog: Mapping[str, Any]) -> str:
-    """The text of a file for `Catalog.as_dict()`, with each list on a line of its own."""
+def as_yaml(catalog: Mapping[str, Any], *, unicode: bool) -> str:
+    """The text of a file for `Catalog.as_dict()`, with its lists in brackets. Without `unicode` it is ASCII."""
 
     class Dumper(yaml.SafeDumper):
         def represent_sequence(self, tag: str, sequence: Any, flow_style: bool | None = None) -> yaml.SequenceNode:
             return super().represent_sequence(tag, sequence, flow_style=True)
 
-    return _HEADER + yaml.dump(dict(catalog), Dumper=Dumper, sort_keys=False, allow_unicode=True, width=100)
+    return _HEADER + yaml.dump(dict(catalog), Dumper=Dumper, sort_keys=False, allow_unicode=unicode, width=100)

@@ -3,8 +3,10 @@ import re
 
 import pytest
 import yaml
+from typer.testing import CliRunner
 
 from router import PRESETS, Catalog, ConfigError, Intent, Router, Shape
+from router.cli.app import app
 from tests.support.catalogs import STUDIO
 from tests.support.terminal import printed, run
 
@@ -39,6 +41,12 @@ def test_the_printed_catalog_reads_back_as_itself(file):
     for flags, catalog in (([], Catalog.default()), (["--catalog", file], Catalog(file))):
         again = Catalog(yaml.safe_load(run("catalog", *flags).stdout))
         assert (again, again.rows, again.shapes) == (catalog, catalog.rows, catalog.shapes)
+
+
+def test_accents_read_back_from_an_ascii_terminal(file):
+    file.write_text("shapes: {menu: {description: A café menu}}", "utf-8")
+    text = CliRunner(charset="ascii").invoke(app, ["catalog", "--catalog", str(file)]).stdout
+    assert Catalog(yaml.safe_load(text)).shapes["menu"].description == "A café menu"
 
 
 def test_the_flag_gives_a_command_the_catalog(file):

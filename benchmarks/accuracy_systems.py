@@ -78,7 +78,7 @@ def _hits(row: LabelledRow) -> list[Any]:
     message = clean(row.call["text"])
     if row.label_set is not TURN:
         return output_features.analyse(message).hits
-    return turn_features.analyse(message, last_exchange(row.call.get("history")).assistant).hits
+    return turn_features.analyse(message, last_exchange(row.call.get("history"))).hits
 
 
 def _coherent(answer: Answer) -> Answer:

@@ -49,6 +49,8 @@ class Cue(Rule):
     Args:
         name, pattern, hits, misses: As for `Rule`. A built-in pattern reads a clause's normalised words.
         needs: It is tried only on a clause with one of these words. By default, the list that opens the pattern.
+            "?" stands for a closing question mark.
+        openers: In place of `needs`, the words of which one must be the clause's first.
         decisive: It can settle a case by itself, if its measured precision reaches the gate.
         force: What the clause does, such as "order" or "ask". The classifier weighs the mix of forces.
         topical: A hit means that the request's noun is a topic, and names no result.
@@ -65,6 +67,7 @@ class Cue(Rule):
         hits: Sequence[str] = (),
         misses: Sequence[str] = (),
         needs: Iterable[str] = (),
+        openers: Iterable[str] = (),
         decisive: bool = False,
         force: str = "",
         topical: bool = False,
@@ -75,8 +78,8 @@ class Cue(Rule):
         super().__init__(name, pattern, hits=hits, misses=misses, **labels)
         self.decisive, self.force, self.topical, self.yields, self.excludes = decisive, force, topical, yields, excludes
         source = pattern if isinstance(pattern, str) else ""
-        self.needs = frozenset(phrase.partition(" ")[0] for phrase in needs) or first_words(source)
-        self.opens = not needs and source.startswith("^")
+        self.needs = frozenset(phrase.partition(" ")[0] for phrase in needs or openers) or first_words(source)
+        self.opens = bool(openers) or (not needs and source.startswith("^"))
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -157,13 +160,14 @@ class CueTable:
             for word in cue.needs:
                 index[word] = index.get(word, 0) | 1 << rank
         self._needed = frozenset(self._by_word)
+        self._if_asking = self._always | self._by_word.get("?", 0)
 
     def scan(self, clause: Clause, *, first: bool = False) -> list[Hit]:
         """Every cue that matches the clause, or just the first."""
-        if not clause.words:
+        if not (words := clause.words):
             return []
-        ranks = self._always | self._by_opener.get(clause.words[0], 0)
-        for word in self._needed.intersection(clause.words):
+        ranks = (self._if_asking if clause.asks else self._always) | self._by_opener.get(words[0], 0)
+        for word in self._needed.intersection(words):
             ranks |= self._by_word[word]
         hits = []
         while ranks:

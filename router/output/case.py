@@ -1,6 +1,7 @@
 """Decide an output: read the message after what came before it, take it through the gate and ask the LLM."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any, Self
 
@@ -49,7 +50,7 @@ class OutputCase:
         today: date | None = None,
     ) -> None:
         self.options, self.message, self.exchange, self.today = options, message, exchange, today
-        self.offer = accepted_offer(message, exchange.assistant) if exchange.assistant else None
+        self.offer = accepted_offer(message, exchange) if exchange.assistant else None
         self.ruled, self.matched = first_match(options.rules, message)
         self.pins = _tightened(pins, self.ruled)
         self.fixed_by_rule = (self.pins.shape, self.pins.content_mode) != (pins.shape, pins.content_mode)
@@ -102,9 +103,9 @@ class OutputCase:
 
     def _amended_offer(self, previous: Output | None) -> Output | None:
         """The offered output, if the message accepts it with a change. The message is then read as that change."""
-        if not (order := offer_taken_up(self.message, self.exchange.assistant)):
+        if not (order := offer_taken_up(self.message, self.exchange)):
             return None
-        case = OutputCase(self.options, order, self.exchange._replace(assistant=""), self.pins, previous, self.today)
+        case = OutputCase(self.options, order, replace(self.exchange, assistant=""), self.pins, previous, self.today)
         offered, own = case.guess(), self._odds(self.message)
         shape = revised_reading(own.analysis, offered)[0].shape
         changed = shape != offered.shape or bool(revised_details(own.analysis, offered, shape)[1])

@@ -8,6 +8,7 @@ from router.output.features import FUNCTION_WORDS
 from router.output.labels import Shape
 from router.output.word_lists import HANDING_OVER, MAKING
 from router.text.clean import Message, clean
+from router.text.history import Exchange
 from router.text.word_lists import Words
 from router.turn.consent import read_consent
 from router.turn.moods import read_moods
@@ -66,11 +67,11 @@ def past_a_remark(message: Message) -> Message | None:
     return clean(" " * start + message.original[start:])
 
 
-def offer_taken_up(message: Message, assistant: str) -> Message | None:
+def offer_taken_up(message: Message, exchange: Exchange) -> Message | None:
     """What the assistant offered, as an order, if the message says yes and goes on: "yes, but only 3"."""
-    if not (re.match(_YES_AND_MORE, message.whole.text) and (offer := find_offer(assistant))):
+    if not (re.match(_YES_AND_MORE, message.whole.text) and (offer := exchange.read_assistant(find_offer))):
         return None
     # "Only" limits what is made. Any other condition, negation or delay leaves the offer open.
     rest = clean(re.sub(r"\bonly\b", "", message.folded))
     consent = read_consent(rest.whole, read_moods(rest.clauses), offer, pasted=False)
-    return None if consent.reservations else offer.order()
+    return None if consent.reservations else offer.order

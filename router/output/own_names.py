@@ -71,7 +71,7 @@ def head_name(rules: CueTable, request: Request) -> Hit | None:
 def _is_head(request: Request, hit: Hit) -> bool:
     """Whether a hit in `request.order` starts inside the phrase that names the result, and ends it."""
     before = len(request.clause.words) - len(request.order.words)
-    start = before + request.order.text.count(" ", 0, hit.match.start())
+    start = before + request.order.word_at(hit.match.start())
     end = start + hit.match[0].count(" ") + 1
     inside = request.phrase_end - len(request.phrase.words) <= start < request.phrase_end
     return inside and (end >= request.phrase_end or name_ends_at(request.clause, end))

@@ -168,7 +168,7 @@ def find_request(message: Message) -> Request:
         if _DUTIES.match(clause.text):
             duties = clause.sentence
         elif not fallback and (run_on := _RUN_ON.search(clause.text)):
-            rest = clause.part(clause.text.count(" ", 0, run_on.end()))
+            rest = clause.part(clause.word_at(run_on.end()))
             fallback = ([rest, *clauses[index + 1 :]], _OPENING.match(rest.text))
         elif _ROLE.match(clause.text):
             role = clause.sentence

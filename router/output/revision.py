@@ -101,7 +101,7 @@ def _shape_asked_for(analysis: Analysis, before: str) -> str | None:
     requests, timed = [], analysis.catalog.shapes[before].spans_time
     for clause in analysis.message.clauses[:_MAX_CLAUSES]:
         for lead in islice(_into().finditer(clause.text), _MAX_CLAUSES):
-            first = clause.text.count(" ", 0, lead.end())
+            first = clause.word_at(lead.end())
             name = list(takewhile(lambda word: word not in _AFTERTHOUGHT, clause.words[first:]))
             requests += [parse(clause.part(first, first + len(name)))] if name else []
         own = parse(clause)

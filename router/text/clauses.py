@@ -98,6 +98,10 @@ class Clause:
     asks: bool
     sentence: int
 
+    def word_at(self, offset: int) -> int:
+        """The index of the word at this offset of `text`. A space belongs to the word before it."""
+        return self.text.count(" ", 0, offset)
+
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]` stands in the folded request."""
         last = len(self.tokens) - 1

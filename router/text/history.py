@@ -1,8 +1,9 @@
 """Read a conversation in the forms that hosts hold it, as dicts or as objects, without importing any framework."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
 
 from router.errors import InputError
 from router.text.allowance import ITEM, LINE, UNLIMITED, Allowance
@@ -10,6 +11,7 @@ from router.text.content import MAX_CHARACTERS, TEXT_PARTS, encodable, field_of
 from router.text.host import own_spans
 from router.text.scan import chunks
 
+T = TypeVar("T")
 History = Sequence[Any]
 Speaker = Literal["person", "assistant", "tool", "host"]
 
@@ -44,7 +46,8 @@ _BOOKKEEPING = re.compile(r"role|type|kind|name|model|status|refusal|annotations
 _FORMS = "give messages of OpenAI, Anthropic, Gemini, LangChain, pydantic-ai or Vercel's AI SDK"
 
 
-class Exchange(NamedTuple):
+@dataclass(slots=True)
+class Exchange:
     """What was said before the message; empty where a side said nothing."""
 
     user: str = ""
@@ -53,11 +56,19 @@ class Exchange(NamedTuple):
     """All that the assistant has said since, in order."""
     earlier: tuple[str, ...] = ()
     """The person's messages before `user`, newest first."""
+    _readings: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def said(self) -> tuple[str, ...]:
         """All that is kept of the person's messages, newest first."""
         return (self.user, *self.earlier) if self.user else ()
+
+    def read_assistant(self, reader: Callable[[str], T]) -> T:
+        """What `reader` makes of the assistant's words. It runs once, however many tiers of the call ask."""
+        if reader not in self._readings:
+            self._readings[reader] = reader(self.assistant)
+        reading: T = self._readings[reader]
+        return reading
 
 
 def last_exchange(

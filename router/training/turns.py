@@ -16,7 +16,7 @@ from router.turn.repeats import repeat_features
 
 
 def _example(row: Row) -> Example:
-    analysis, expect = analyse(row.message, row.exchange.assistant), row.expect
+    analysis, expect = analyse(row.message, row.exchange), row.expect
     # A row with no stance among its labels has none, unless it is a reply or may be a stop.
     plain = not row.exchange.assistant and "greeting" not in expect.get("kind", ["greeting"])
     reposted = ["yes" if value else "no" for value in expect.get("reposted", [])]
@@ -94,7 +94,7 @@ def outcomes_of(raw: Classifier, rows: Sequence[Row]) -> dict[str, list[tuple[fl
 
 def _rule_hits(_: Model, rows: Sequence[Row]) -> Iterator[tuple[str, bool]]:
     for row in rows:
-        analysis = analyse(row.message, row.exchange.assistant)
+        analysis = analyse(row.message, row.exchange)
         if analysis.conclusive and (kind := ruled_kind(analysis)) and not may_accept(analysis, row.exchange.assistant):
             yield analysis.conclusive.cue.name, kind in row.expect["kind"]
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from router.cascade.rules import Hit
 from router.text.clauses import Clause
 from router.text.clean import Message
+from router.text.history import Exchange
 from router.text.word_lists import Words
 from router.turn.moods import ASKS_FOR_WORK, Mood, read_moods
 from router.turn.offer import Offer, find_offer
@@ -103,12 +104,12 @@ def _read_clauses(whole: Clause, moods: Sequence[Mood], offer: Offer | None) -> 
     return consent
 
 
-def accepted_offer(message: Message, assistant: str) -> Message | None:
+def accepted_offer(message: Message, exchange: Exchange) -> Message | None:
     """The assistant's words for what it offered to do, if the message accepts that and orders nothing else."""
-    if (offer := find_offer(assistant)) is None:
+    if (offer := exchange.read_assistant(find_offer)) is None:
         return None
     consent = read_consent(message.whole, read_moods(message.clauses), offer, bool(message.material))
-    return (offer.order() or offer.message) if consent.assents and not (consent.withheld or consent.orders) else None
+    return (offer.order or offer.message) if consent.assents and not (consent.withheld or consent.orders) else None
 
 
 def _echoes(mood: Mood, offered: set[str]) -> bool:
@@ -131,6 +132,6 @@ def _reservations(whole: Clause) -> tuple[list[Hit], bool]:
     hits = SIGNS.scan(whole)
     if not hits or hits[0].cue.name != "affirms":
         return hits, False
-    start, end = (whole.text.count(" ", 0, offset) for offset in hits[0].match.span())
+    start, end = map(whole.word_at, hits[0].match.span())
     before, after = whole.part(0, start), whole.part(end + 1)
     return [*_reservations(before)[0], *_reservations(after)[0]], True

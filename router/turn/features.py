@@ -9,6 +9,7 @@ from itertools import combinations, pairwise
 from router.cascade.rules import Hit
 from router.text.clauses import Clause
 from router.text.clean import Message
+from router.text.history import Exchange
 from router.turn.consent import Consent, read_consent
 from router.turn.moods import ASKS_FOR_WORK, WANTS_WORDS, Mood, read_moods
 from router.turn.offer import Offer, find_offer
@@ -52,11 +53,13 @@ class Analysis:
     """One of its clauses forbids changes."""
 
 
-def analyse(message: Message, assistant: str = "") -> Analysis:
+def analyse(message: Message, exchange: Exchange | None = None) -> Analysis:
     """Read a message, as a reply to the assistant's last turn if there is one."""
     whole, clauses, retraction = _after_retraction(message)
-    words, offer, moods = whole.words, find_offer(assistant), read_moods(clauses)
-    consent = read_consent(whole, moods, offer, bool(message.material)) if assistant else None
+    words, moods, offer, consent = whole.words, read_moods(clauses), None, None
+    if exchange and exchange.assistant:
+        offer = exchange.read_assistant(find_offer)
+        consent = read_consent(whole, moods, offer, bool(message.material))
 
     overall = []
     if len(words) < _SHORT:
@@ -89,7 +92,7 @@ def _after_retraction(message: Message) -> tuple[Clause, list[Clause], list[Hit]
     whole = message.whole
     if not (hits := RETRACTIONS.scan(whole)):
         return whole, message.clauses, []
-    start, end = (whole.text.count(" ", 0, offset) for offset in hits[0].match.span("retraction"))
+    start, end = map(whole.word_at, hits[0].match.span("retraction"))
     rest = whole.part(end + 1 if end + 1 < len(whole.words) else start)
     offset, clauses = rest.tokens[0].start(), []
     for clause in message.clauses:
@@ -141,7 +144,7 @@ def _reply_features(grams: set[str], verdict: str, consent: Consent, offer: Offe
     features: dict[str, Iterable[str]] = {"context": context, "reply": grams}
     if not consent.orders and not consent.withheld:
         # An assent names no work of its own, so the offer's words stand in for it.
-        work = offer.work()
+        work = offer.work
         features["offered"] = {
             *work.whole.words[-_LONGEST_REPLY:],
             *_work(read_moods(work.clauses)),

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from router.cascade.rules import Hit
 from router.text.clean import HEAD, TAIL, Message, clean
@@ -22,7 +23,7 @@ _FORCES = ("objection", "offer", "choice", "approval", "running")
 _POINTS_BACK = frozenset(("it", "that", "this", "them", "those", "these", "going", "ahead", "on", "so", "with"))
 
 
-@dataclass(slots=True)
+@dataclass
 class Offer:
     """What the assistant is waiting to hear about."""
 
@@ -47,6 +48,7 @@ class Offer:
         start, end = self.hit.clause.span(0, len(self.hit.clause.text))
         return self.message.request[start : end + self.hit.clause.asks]
 
+    @cached_property
     def order(self) -> Message | None:
         """The offered work as an order, "add a footer", unless its clause only points back at the rest."""
         cue, clause = self.hit.cue, self.hit.clause
@@ -57,9 +59,10 @@ class Offer:
         words = order.whole.words
         return None if len(words) < 2 or words[0] in ("continue", "proceed") or words[1] in _POINTS_BACK else order
 
+    @cached_property
     def work(self) -> Message:
         """The words that tell which type of work it is."""
-        order = self.order()
+        order = self.order
         return order if order and WORK_TYPES.scan(order.whole, first=True) else self.message
 
 

@@ -70,7 +70,7 @@ class TurnCase:
         self.options, self.message, self.exchange, self.has_page = options, message, exchange, has_page
         classifier = options.classifier_for(TURN)
         self.model, self.calibration = classifier.model, classifier.calibration
-        self.analysis = analyse(message, exchange.assistant)
+        self.analysis = analyse(message, exchange)
         self.odds = self.model.predict(self.analysis.features)
         self.encoded = classifier.encoder is not None
         if classifier.encoder:
@@ -224,7 +224,7 @@ class TurnCase:
         odds, offer, consent = self.odds["action_type"], self.analysis.offer, self.analysis.consent
         if offer and consent and consent.assents and not consent.orders:
             # The offer, read as if the person had ordered it, is a second opinion.
-            ordered = self.model.predict(analyse(offer.work()).features)["action_type"]
+            ordered = self.model.predict(analyse(offer.work).features)["action_type"]
             total = sum(odds[name] * ordered[name] for name in odds)
             odds = {name: odds[name] * ordered[name] / total for name in odds}
         best = max(odds, key=odds.__getitem__)

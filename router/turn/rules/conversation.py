@@ -77,7 +77,8 @@ _AFRESH = Words("actually, just, i, i'll, i've, it's, it, instead, found, let's,
 RETRACTIONS = CueTable(
     Cue(
         "takes-it-back",
-        rf"\w \S+ (?:.* )?(?<!to )(?<!don't )(?<!not )(?P<retraction>{RETRACTING}(?=$| {_AFRESH}\b)|no wait|wait no\b)",
+        rf"^(?>.*?\w \S+ )(?:.* )?(?<!to )(?<!don't )(?<!not )"
+        rf"(?P<retraction>{RETRACTING}(?=$| {_AFRESH}\b)|no wait|wait no\b)",
         needs=Words("mind, nevermind, nvm, scratch, strike, forget, ignore, disregard, wait"),
         hits=["drop the sidebar, nvm", "add a chart no wait just describe it"],
         misses=["never mind", "fix it, never mind the tests", "tell the linter to ignore that"],

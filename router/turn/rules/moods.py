@@ -108,12 +108,6 @@ _POLITELY = rf"(?:{POLITE_OPENER} )?(?:{SOFTENER} )*"
 _NOT_A_NOUN = rf"\b(?!'| {PREDICATE}\b| \w+ (?:is|isn't|doesn't|won't|fails|returns|vs|has)\b| or \w+(?: \?)?$)"
 _INVERTED = rf"(?:{AUXILIARY} (?:i|you|we|they|there)|(?:is|does|will|would|did) (?:it|this|that))\b"
 
-
-def _opening(words: Words, pattern: str) -> str:
-    """`pattern`, tried only on a clause that opens with one of `words`."""
-    return rf"^(?={words}\b(?!'))(?:{pattern})"
-
-
 MOODS = CueTable(
     Cue(
         "asks-to-be-told",
@@ -164,7 +158,7 @@ MOODS = CueTable(
         "asks-what-you-would-do",
         rf"^would you (?:{_OPINING}\b|(?!please|kindly|mind|be |just )\w+ .*\b{_IN_MY_PLACE}(?: \?)?$"
         r"|(?!please|kindly|mind)\w+ .* or .*\?$)",
-        needs=["would"],
+        openers=["would"],
         kind="question",
         force="ask",
         hits=["would you split this file in my place?", "would you bother with types", "would you mock it or not?"],
@@ -174,7 +168,7 @@ MOODS = CueTable(
         "would-you",
         # With no "please" it may ask for a view, so the classifier decides.
         rf"^would you {WORK_VERB}\b",
-        needs=["would"],
+        openers=["would"],
         kind="action",
         force="order",
         hits=["would you add a test?"],
@@ -250,12 +244,10 @@ MOODS = CueTable(
     ),
     Cue(
         "suggestion",
-        _opening(
-            Words("how, what, why, is, would, can, could"),
-            r"^(?:how about|what about(?= \w+ing\b)|why not(?= (?!an? |the |if )\w)"
-            r"|is it possible to|would it be possible to)\b"
-            r"|^(?:can|could) (?!i |you |we )(?:\w+ ){1,4}be \w+(?:ed|en|er)\b(?! (?:without|at|into)\b)",
-        ),
+        r"^(?:how about|what about(?= \w+ing\b)|why not(?= (?!an? |the |if )\w)"
+        r"|is it possible to|would it be possible to)\b"
+        r"|^(?:can|could) (?!i |you |we )(?:\w+ ){1,4}be \w+(?:ed|en|er)\b(?! (?:without|at|into)\b)",
+        openers=Words("how, what, why, is, would, can, could"),
         kind="action",
         force="suggest",
         hits=["how about a sticky header", "could the rows be sorted by date?"],
@@ -263,16 +255,14 @@ MOODS = CueTable(
     ),
     Cue(
         "forbids-change",
-        _opening(
-            Words("don't, do, without, no, before, avoid, not, code, changes, edits, leave, read, hands"),
-            rf"^(?:don't|do not|without|no need to|before you|before|avoid|not) (?:actually |try to |go and |start )?"
-            rf"{CHANGING}(?: (?:anything(?! else| other| but| except)|any (?!other)\w+"
-            r"|it|this|that|yet|code|changes|the code|a thing)\b"
-            r"(?! (?:in|with|to|on|like|as)\b)|$)"
-            r"|^leave (?:it|everything|the code|things) (?:alone|as|broken|be|untouched|how)\b"
-            r"|^(?:read only|hands off)\b"
-            r"|^no (?:code|changes|edits|rewrite)\b|^(?:code|changes|edits)(?: please| yet| needed)$",
-        ),
+        rf"^(?:don't|do not|without|no need to|before you|before|avoid|not) (?:actually |try to |go and |start )?"
+        rf"{CHANGING}(?: (?:anything(?! else| other| but| except)|any (?!other)\w+"
+        r"|it|this|that|yet|code|changes|the code|a thing)\b"
+        r"(?! (?:in|with|to|on|like|as)\b)|$)"
+        r"|^leave (?:it|everything|the code|things) (?:alone|as|broken|be|untouched|how)\b"
+        r"|^(?:read only|hands off)\b"
+        r"|^no (?:code|changes|edits|rewrite)\b|^(?:code|changes|edits)(?: please| yet| needed)$",
+        openers=Words("don't, do, without, no, before, avoid, not, code, changes, edits, leave, read, hands"),
         kind="question",
         force="forbid",
         decisive=True,
@@ -308,7 +298,7 @@ MOODS = CueTable(
     Cue(
         "states-a-wish",
         r"^(?:what|all) (?:i|we)(?:'d| would)? (?:really )?(?:want|need|like) is\b(?! to (?:know|understand)\b)",
-        needs=Words("what, all"),
+        openers=Words("what, all"),
         kind="action",
         force="wish",
         hits=["what i need is um a print button"],
@@ -316,11 +306,9 @@ MOODS = CueTable(
     ),
     Cue(
         "aside",
-        _opening(
-            Words("what, how, which"),
-            r"^(?:what (?:i|we) (?:really )?(?:want|need|meant?|see|get|expect)|what an?|how (?:cool|nice|great|lovely)"
-            r"|which (?:is|means|makes|was|causes|i|we|it)(?! (?:better|best|faster|the|more)\b))\b(?!.*\?)",
-        ),
+        r"^(?:what (?:i|we) (?:really )?(?:want|need|meant?|see|get|expect)|what an?|how (?:cool|nice|great|lovely)"
+        r"|which (?:is|means|makes|was|causes|i|we|it)(?! (?:better|best|faster|the|more)\b))\b(?!.*\?)",
+        openers=Words("what, how, which"),
         force="plain",
         hits=["what i meant", "which means it runs twice"],
         misses=["what is it?"],
@@ -344,15 +332,13 @@ MOODS = CueTable(
     ),
     Cue(
         "yes-no-question",
-        _opening(
-            Words(PLAIN_AUXILIARY, MODAL, "do, have"),
-            rf"^{PLAIN_AUXILIARY} (?:{PRONOUN}|{DETERMINER}|NAME|CODE|\w+thing) (?!and |but )\w"
-            r"(?<!^did all \w)(?<!^has a \w)|^(?:do|have) (?:i|you|we|they)\b"
-            r"|^(?:is|are|was|were|does|did|has|have) (?!not |a ).*\?$"
-            r"|^(?:will|won't) (?:it|this|that|the|i|we) \w|^would (?:it|this|that) (?!be |kill )\w"
-            r"|^(?:can|could) (?:(?:this|that|it) (?:cause|happen|break|lead)|i (?:use|just|safely|still))\b"
-            r"|^do (?:the|these|those) \w+s (?:still )?(?:pass|work|need|have|get|run|match|count)\b",
-        ),
+        rf"^{PLAIN_AUXILIARY} (?:{PRONOUN}|{DETERMINER}|NAME|CODE|\w+thing) (?!and |but )\w"
+        r"(?<!^did all \w)(?<!^has a \w)|^(?:do|have) (?:i|you|we|they)\b"
+        r"|^(?:is|are|was|were|does|did|has|have) (?!not |a ).*\?$"
+        r"|^(?:will|won't) (?:it|this|that|the|i|we) \w|^would (?:it|this|that) (?!be |kill )\w"
+        r"|^(?:can|could) (?:(?:this|that|it) (?:cause|happen|break|lead)|i (?:use|just|safely|still))\b"
+        r"|^do (?:the|these|those) \w+s (?:still )?(?:pass|work|need|have|get|run|match|count)\b",
+        openers=Words(PLAIN_AUXILIARY, MODAL, "do, have"),
         kind="question",
         force="ask",
         decisive=True,
@@ -361,12 +347,10 @@ MOODS = CueTable(
     ),
     Cue(
         "modal-question",
-        _opening(
-            AUXILIARY,
-            rf"^(?:{MODAL}|doesn't|didn't|shouldn't|don't|haven't) (?:{PRONOUN}|{DETERMINER}|NAME|CODE)\b"
-            rf"|^{AUXILIARY} .*\?$|^do (?:(?:the|these|those|my|our) )?(?:\w+ )?\w+[^si]s (?!for |in |on |to |and )\w"
-            rf"|^(?:is|are|was|were|does|did|has|will|would|can|could|should) (?!{_AFTER_A_SUBJECT}\b)\w+ \w+ \w",
-        ),
+        rf"^(?:{MODAL}|doesn't|didn't|shouldn't|don't|haven't) (?:{PRONOUN}|{DETERMINER}|NAME|CODE)\b"
+        rf"|^{AUXILIARY} .*\?$|^do (?:(?:the|these|those|my|our) )?(?:\w+ )?\w+[^si]s (?!for |in |on |to |and )\w"
+        rf"|^(?:is|are|was|were|does|did|has|will|would|can|could|should) (?!{_AFTER_A_SUBJECT}\b)\w+ \w+ \w",
+        openers=AUXILIARY,
         kind="question",
         force="ask",
         hits=["will this lock the table", "do tags get pushed", "does removing it break anything"],
@@ -448,7 +432,7 @@ MOODS = CueTable(
     Cue(
         "doubting-report",
         rf"\b(?:{FAULT} (?:\w+ ){{0,3}}|now |(?:should|i think|i want|we want) .*)\?$",
-        needs=Words(FAULT, "now, should, think, want"),
+        needs=["?"],
         force="wish",
         hits=["the page is blank now?", "it should be lower case?"],
         misses=["the page is cached?"],
@@ -456,6 +440,7 @@ MOODS = CueTable(
     Cue(
         "question-mark",
         r"\?$",
+        needs=["?"],
         kind="question",
         force="mark",
         hits=["so it runs twice?"],

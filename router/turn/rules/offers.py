@@ -18,7 +18,8 @@ AWAITING = Words("""
     your consent, your permission, your call, your go, your sign off, a yes, green light, thumbs up, approve,
     confirm, sound good, sounds good, ready when you are, up to you, the plan, my plan, proposed, proposal,
     awaiting, waiting for you, waiting on you, held off, haven't changed, haven't applied, haven't run, all that's left,
-    can't be undone, cannot be undone, tell me when, let me know when, let me know once, proceed
+    can't be undone, cannot be undone, tell me when, let me know when, let me know once, proceed,
+    if it should, if i should, if that should, if they should
 """)
 UNFINISHED = Words("""
     NUM of NUM, NUM of the NUM, keep going, carry on, remaining, remain, remains, so far, next up, next step, next is,
@@ -49,6 +50,7 @@ OFFERS = CueTable(
     Cue(
         "offers-words",
         rf"\b{OFFER} (?:me to )?(?:explain|clarify|elaborate|describe|tell you|walk you|go into|an explanation)\b",
+        needs=Words("explain, clarify, elaborate, describe, tell, walk, into, explanation"),
         kind="question",
         force="offer",
         hits=["want me to explain how it works?"],
@@ -69,6 +71,9 @@ OFFERS = CueTable(
         r"|\b(?:tell me|let me know|say|pick|choose) (?:which|one|what)\b"
         r"|\b(?:two|three|four|NUM|few) (?:ways|options|approaches|choices)\b|^option (?:NUM|[a-d])\b"
         r"|^i(?:'ll| still| just)? need (?:the|a|your|to know)\b|\b(?:could|can) you (?:give|send|tell|share|paste)\b",
+        needs=Words(
+            WH_WORD, "?, one, ways, options, approaches, choices, option, need, give, send, tell, share, paste"
+        ),
         kind="action",
         force="choice",
         hits=["which region should it be?", "tabs or spaces?", "there are two ways"],
@@ -84,8 +89,7 @@ OFFERS = CueTable(
     ),
     Cue(
         "awaits-approval",
-        rf"\b{AWAITING}\b|\bif (?:it|i|that|they) should\b",
-        needs=Words(AWAITING, "should"),
+        rf"\b{AWAITING}\b",
         kind="action",
         force="approval",
         hits=["just say the word"],
@@ -94,6 +98,7 @@ OFFERS = CueTable(
     Cue(
         "asks-permission",
         r"\?$",
+        needs=["?"],
         kind="action",
         force="approval",
         hits=["delete the backups now?", "ready?"],
@@ -104,13 +109,21 @@ OFFERS = CueTable(
         rf"^(?:i'm (?:now |still )?|i am |now |still )?(?!\w*thing|during|according|including|following)\w+ing\b"
         rf"(?!.* {AUXILIARY}\b)(?!.* {_RESULTS}\b)"
         r"|^i'm (?!(?:go|see|get|hav|guess|assum|think)ing)(?:now |still )?\w+ing\b"
-        r"|\b(?:in progress|under way|underway|on it|working on|working through"
-        r"|is running$|am now \w+ing|currently \w+ing|moving on)\b"
         r"|^let's (?!say|look|break|see)\w",
         kind="action",
         force="running",
         hits=["deleting them now", "i'm still indexing"],
         misses=["caching is on now", "nothing changed"],
+    ),
+    Cue(
+        "in-progress",
+        r"\b(?:in progress|under way|underway|on it|working on|working through"
+        r"|is running$|am now \w+ing|currently \w+ing|moving on)\b",
+        needs=Words("progress, way, underway, on, working, running, am, currently"),
+        kind="action",
+        force="running",
+        hits=["the import is under way"],
+        misses=["the import is running slowly"],
     ),
     Cue(
         "left-unfinished",

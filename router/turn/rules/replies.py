@@ -91,9 +91,11 @@ _LEAVING_THE_CHOICE = Words("""
     you decide, you choose, you pick, your call, your choice, up to you, either, whichever, whatever you think,
     surprise me, dealer's choice, use your judgement, use your judgment
 """)
+_LEAVING_IT = Words("leave, keep, skip, forget, ignore, drop it, hold, wait, save it, park, ask, check with, talk to")
 _POLITE = Words(COURTESY, THANKS, "hmm, um, uh, oh, actually, sorry, lol")
-_FIRM = Words(ASSENT, WELCOME, AFFIRMING) - ACKNOWLEDGEMENT - Words("fine")
 _ASSENTING = Words(ASSENT, WELCOME, AFFIRMING)
+_MILD = Words(ACKNOWLEDGEMENT, "fine")
+_FIRM = _ASSENTING - _MILD
 
 # These read a whole message, and need no history.
 STOPS = CueTable(
@@ -127,7 +129,7 @@ REPLIES = CueTable(
         # Beside thanks, a mere "ok" may be closing the matter.
         rf"^(?:{Words(_ASSENTING, APPROVAL, _POLITE)} )*{_FIRM}"
         rf"(?: {Words(_ASSENTING, APPROVAL, _POLITE)}(?!\S)| {EMOJI})*+$"
-        rf"|^(?:(?:hmm|oh|ah) )*{_ASSENTING}(?: {Words(_ASSENTING, APPROVAL, COURTESY)}(?!\S))*+$",
+        rf"|^(?:(?:hmm|oh|ah) )*{_MILD}(?: {Words(_MILD, APPROVAL, COURTESY)}(?!\S))*+$",
         needs=_ASSENTING,
         stance="accept",
         decisive=True,
@@ -157,16 +159,16 @@ SIGNS = CueTable(
     ),
     Cue(
         "sets-a-condition",
-        rf"(?<!the )(?<!a )\bpost (?!(?:it|them|the|an?|this|that|to|on|in)\b)\w"
-        rf"|\b{CONDITION}\b(?<!the first)",
+        rf"\b(?=\w)(?:(?<!the )(?<!a )post (?!(?:it|them|the|an?|this|that|to|on|in)\b)\w"
+        rf"|{CONDITION}\b(?<!the first))",
         hits=["yes, once it is green"],
         misses=["the first"],
     ),
     Cue(
         "delays",
-        rf"\bat (?:NUM|\d)|\d[ap]m\b|\b(?:on|by|from|till) the \d+(?:st|nd|rd|th)\b|\bq[1-4]\b"
-        rf"|\bin (?:NUM|five|ten|fifteen|twenty|thirty)\b|\b{DELAY}\b"
-        rf"|\b(?:in|next|give me|give it|within|end of) (?:\w+ ){{0,3}}{_SPAN}\b",
+        rf"\b(?=\w)(?:at (?:NUM|\d)|\d+[ap]m\b|(?:on|by|from|till) the \d+(?:st|nd|rd|th)\b|q[1-4]\b"
+        rf"|in (?:NUM|five|ten|fifteen|twenty|thirty)\b|{DELAY}\b"
+        rf"|(?:in|next|give me|give it|within|end of) (?:\w+ ){{0,3}}{_SPAN}\b)",
         hits=["sure, tomorrow", "ok in two hours", "yes at 5pm", "next sprint"],
         misses=["yes, in the footer"],
     ),
@@ -189,6 +191,7 @@ CLAUSE_REPLIES = CueTable(
         rf"^(?:(?:hell|heck|god|oh|NUM) )?"
         rf"{Words(_ASSENTING - Words('please, go, confirm, approve, both'), GOING_AHEAD)}"
         r"(?!\S)(?<!^let's)|^(?:go|please|both|let's go|i do|i would|i am)$",
+        openers=Words(_ASSENTING, GOING_AHEAD, "hell, heck, god, oh, NUM"),
         stance="accept",
         hits=["absolutely all three", "god yes"],
         misses=["yesterday was fine", "please add a test"],
@@ -197,14 +200,15 @@ CLAUSE_REPLIES = CueTable(
         "picks",
         rf"^(?:(?:let's )?(?:go with|go for|use|do|take) )?(?:(?:the )?{_ORDINAL}(?: one| option)?"
         rf"|the (?:\w+ ){{1,2}}one|(?:option |number )?(?:NUM|[a-d]))(?: please| thanks)?$|^{_LEAVING_THE_CHOICE}\b",
+        openers=Words(_ORDINAL, _LEAVING_THE_CHOICE, "let's, go, use, do, take, the, option, number, NUM, a, b, c, d"),
         stance="accept",
         hits=["the second", "go with option b", "the cheaper one please", "you decide"],
         misses=["the second test fails"],
     ),
     Cue(
         "leaves-it",
-        r"^(?:let's |just )?(?:leave|keep|skip|forget|ignore|drop it|hold|wait|save it|park|ask|check with|talk to)\b"
-        r"(?! \w+ing\b| at it)",
+        rf"^(?:let's |just )?{_LEAVING_IT}\b(?! \w+ing\b| at it)",
+        openers=Words(_LEAVING_IT, "let's, just"),
         hits=["keep them", "leave it with me"],
         misses=["keep going"],
     ),

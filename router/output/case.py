@@ -23,7 +23,7 @@ from router.output.labels import Reading, Shape
 from router.output.matrix import open_readings
 from router.output.pins import Pins
 from router.output.predict import Odds, Prediction, alternatives, by_llm, predict, predict_revision
-from router.output.revision import revised_reading, summary
+from router.output.revision import is_software_work, revised_reading, summary
 from router.text.clean import Message, clean
 from router.text.history import Exchange
 from router.turn.consent import accepted_offer
@@ -94,7 +94,9 @@ class OutputCase:
 
     def _doubt_revision(self, previous: Output) -> None:
         """Read a seeming revision as a new request, if that is what it holds."""
-        if not self.offer and (rest := past_a_remark(self.message)) and (odds := self._odds(rest)).asks_anew():
+        if is_software_work(self.message, previous):
+            self.reads_as_revision, self.odds.revision = False, 0.0
+        elif not self.offer and (rest := past_a_remark(self.message)) and (odds := self._odds(rest)).asks_anew():
             self._read(odds)
         elif self.odds.outweighs(previous):
             # "Give me those as a checklist" names its shape too, and keeps the rest.
@@ -263,6 +265,9 @@ class OutputCase:
         for label in ("intent", "complexity"):
             if found.scores[label] < getattr(self.options.gate, label):
                 return f"the {label} is in doubt"
+        chosen_by_caller = self.pins.shape or self.pins.shapes or self.analysis.own_name
+        if self.analysis.named not in (None, found.reading.shape) and not chosen_by_caller:
+            return "it also names another result"
         if found.reading.shape is Shape.PROJECT and not (self.odds.encoded or self._has_evidence_of_a_project()):
             return "no rule finds a sign of a project"
         return None

@@ -178,7 +178,7 @@ class ShapeRecord(NamedTuple):
     spans_time: bool = False
     """It lays work out in time, so a stated span sets its complexity. A yearly budget can still be small."""
     complexities: tuple[Complexity, ...] = (Complexity.SIMPLE, Complexity.MEDIUM)
-    """The usual ones. A person who changes to this shape gets one of them, unless a count or a span says otherwise."""
+    """The usual ones, commonest first. A change to this shape gives one, unless a count or a span says otherwise."""
     names: Words = Words()
     """Nouns that ask for it."""
     examples: tuple[str, ...] = ()
@@ -246,7 +246,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         label="Action plan",
         scheduler=Scheduler.DAG,
         groups="Work stages",
-        complexities=(Complexity.MEDIUM, Complexity.COMPLEX, Complexity.MASSIVE),
+        complexities=(Complexity.COMPLEX, Complexity.MEDIUM, Complexity.MASSIVE),
         spans_time=True,
         names=Words("""
             product roadmap, action plan, project plan, launch plan, market plan, implementation plan, migration,
@@ -286,6 +286,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         label="Itinerary",
         scheduler=Scheduler.SLOT,
         groups="Journey days",
+        complexities=(Complexity.MEDIUM, Complexity.SIMPLE),
         usually_items=True,
         spans_time=True,
         names=Words("""
@@ -329,6 +330,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         label="Routine",
         scheduler=Scheduler.SLOT,
         groups="Cycle segments",
+        complexities=(Complexity.MEDIUM, Complexity.SIMPLE),
         usually_items=True,
         spans_time=True,
         names=Words("""
@@ -336,7 +338,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
             workout schedule, cleaning schedule, chore chart, rota, eating plan, nutrition plan, gym plan,
             workout program, exercise program, fitness program, strength program, running plan, workout split,
             meal prep plan, weekly menu, dinner plan, chore schedule, watering schedule, maintenance schedule,
-            ritual
+            ritual, cleaning timetable, sleep schedule, feeding schedule
         """),
         items=_items(
             ("Repeating routine",),
@@ -368,7 +370,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         names=Words("""
             curriculum, syllabus, lesson plan, lesson plans, study plan, learning path, online course,
             study schedule, learning plan, unit plan, course outline, scheme of work, revision plan,
-            learning roadmap, teaching plan, bootcamp
+            learning roadmap, teaching plan, bootcamp, study guide, course module, course plan
         """),
         loose_names=Words("course, lesson"),
         ruled_out_by=Words("curriculum, course, syllabus"),
@@ -385,7 +387,10 @@ SHAPES: Mapping[str, ShapeRecord] = {
         groups="A single group",
         complexities=(Complexity.SIMPLE,),
         usually_items=None,
-        names=Words("checklist, check list, bullet points, questionnaire, playlist, shortlist"),
+        names=Words("""
+            checklist, check list, bullet points, questionnaire, playlist, shortlist, grocery list, shopping list,
+            packing list, reading list, bucket list, wish list, to do list, todo list
+        """),
         loose_names=Words("list"),
         ruled_out_by=Words("checklist, list, bullet points, bullets, bulleted list"),
         preset=PresetRecord(1, "list", "List", True),
@@ -405,7 +410,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
         names=Words("""
             comparison, pros and cons, decision matrix, tradeoffs, trade offs, comparison table, comparison chart,
             advantages and disadvantages, benefits and drawbacks, benefits and downsides, upsides and downsides,
-            difference, differences
+            difference, differences, pro and con list, pros and cons list, benefits and risks, side by side
         """),
         ruled_out_by=Words("comparison, compare, pros and cons"),
         steps=Wording(
@@ -423,6 +428,7 @@ SHAPES: Mapping[str, ShapeRecord] = {
             tracker, kanban, kanban board, log, register, tracking sheet, tracking spreadsheet, status board,
             logbook
         """),
+        loose_names=Words("spreadsheet"),
         steps=Wording(
             ("Progress tracker {purpose}", "Progress tracker"),
             ("I'll set up a tracker with a status for each entry",),
@@ -441,7 +447,8 @@ SHAPES: Mapping[str, ShapeRecord] = {
             paragraph, tweet, caption, ad, resume, haiku, statement, invitation, eulogy, brief, paragraphs, sonnet,
             limerick, rap, lyrics, monologue, dialogue, apology, reply, response, notice, advertisement, ad copy,
             pitch, abstract, biography, obituary, vows, op ed, whitepaper, white paper, case study, policy, tale,
-            fable, cv, testimonial, critique, sermon, synopsis, blurb, complaint, contract, agreement, scene
+            fable, cv, testimonial, critique, sermon, synopsis, blurb, complaint, contract, agreement, scene,
+            brochure, flyer, manifesto
         """),
         ruled_out_by=Words("document, essay, prose, write up"),
         steps=Wording(

@@ -11,7 +11,7 @@ from router.classifier.encoder_tier import pooled
 from router.classifier.model import Heads
 from router.output.answers import OutputAnswer, ShapeAnswer
 from router.output.catalog import CATALOG
-from router.output.complexity import stated_complexities
+from router.output.complexity import likeliest_complexity, stated_complexities
 from router.output.conversation import Conversation
 from router.output.decision import MAX_ALTERNATIVES, Output, OutputAlternative
 from router.output.extract.details import Details
@@ -47,6 +47,8 @@ _CONTRADICTED = 0.5
 # The least precise of the built-in rules that read a name in the same place, on real prompts.
 _OWN_NAME = 0.98
 _NEVER_ZERO = 1e-12
+# The classifier falls back on these two for a topic that it does not know. Beside a named result they keep this much.
+_CATCH_ALLS, _BESIDE_A_NAME = (PLAN, Reading(Shape.DOCUMENT, False)), 0.1
 # A routine of steps beside a routine of items is little choice for a person. A to-do list beside a list is one.
 _SAME_SHAPE = 0.25
 # A message is out of scope below this probability, and below the second if it names a result or cannot be read.
@@ -132,6 +134,9 @@ class Odds:
         for reading in catalog.readings if analysis.excluded else ():
             if reading.shape in analysis.excluded:
                 self.readings[reading] *= _NEVER_ZERO
+        for reading in _CATCH_ALLS if analysis.named in catalog.shapes else ():
+            if reading in self.readings:
+                self.readings[reading] *= _BESIDE_A_NAME
         self.intents = {each: by_intent.get(each, _NEVER_ZERO) for each in intents or catalog.intents}
         if pins.intent:
             self.intents = {pins.intent: 1.0}
@@ -211,6 +216,10 @@ class Odds:
         """Whether the prompt is in words that the weights or the encoder know."""
         return bool(self.analysis.message.whole.words) if self.encoded else self._english
 
+    def named_readings(self) -> dict[Reading, float]:
+        """The odds of the shape that the prompt names outright, if the caller leaves it open."""
+        return {each: self.readings[each] for each in open_readings(self.pins) if each.shape == self.analysis.named}
+
     def likeliest(self, readings: Mapping[Reading, float]) -> tuple[str, Reading]:
         """The most probable valid combination."""
         best, chosen = -1.0, ("", ITEMS)
@@ -236,10 +245,12 @@ class Odds:
         """The likeliest complexity that fits the reading, and the chance that it is right."""
         if self.pins.complexity:
             return self.pins.complexity, 1.0
-        stated = stated_complexities(reading, self.pins.catalog.shapes[reading.shape], *details[:2])
-        best = max(stated or COMPLEXITIES, key=self.complexities.__getitem__)
-        curve = "stated complexity" if stated else "complexity"
-        return best, self.calibration.chance(curve, self.complexities[best])
+        shape = self.pins.catalog.shapes[reading.shape]
+        stated = stated_complexities(reading, shape, *details[:2])
+        # "How do I" is asked as often of an hour's job as of a year's.
+        any_size = reading == PLAN and self.analysis.request.form is Form.METHOD
+        best, probability = likeliest_complexity(self.complexities, stated, None if any_size else shape.complexities[0])
+        return best, self.calibration.chance("stated complexity" if stated else "complexity", probability)
 
     def scores(self, found: Prediction) -> dict[str, float]:
         """Each half of the reading is right when the whole is, and in some of the other cases."""
@@ -344,11 +355,13 @@ def _by_rules(odds: Odds, rule_bar: float) -> Prediction | None:
 
 def _by_classifier(odds: Odds, details: Details) -> Prediction:
     intent, reading = odds.likeliest(odds.readings)
+    if named := reading in _CATCH_ALLS and odds.named_readings():
+        intent, reading = odds.likeliest(named)
     share, legible = odds.share(reading), odds.legible()
     chance, seen = odds.calibration.chance, odds.model.tables["words"].rows
     if not (legible or any(word in seen for word in odds.analysis.message.whole.words)):
         return _by_default(odds, details)
-    if share < _FAINT and not odds.analysis.hits:
+    if share < _FAINT and not (odds.analysis.hits or named):
         return _by_default(odds, details)
     if legible:
         reasoning = f"It asks for {_described(reading)}."

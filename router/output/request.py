@@ -5,9 +5,10 @@ the phrase is "blog titles" and the topic is "AI safety". The rules, the details
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from router.output.word_lists import (
     ASKING,
@@ -43,7 +44,7 @@ NAMES_WITH_LINKS = Words("""
     step by step, day by day, hour by hour, week by week, side by side, go to market, run of show, run of day,
     scheme of work, end of year, back to school, thank you note, thank you letter, thank you email, thank you card,
     thank you message, thank you speech, pros and cons, advantages and disadvantages, benefits and drawbacks,
-    benefits and downsides, upsides and downsides, do's and don'ts, dos and don'ts
+    benefits and downsides, benefits and risks, pro and con, upsides and downsides, do's and don'ts, dos and don'ts
 """)
 NEGATION = Words("no, not, don't, without, skip, never, instead, rather, forget, ignore")
 _SUPPLYING = Words(HANDING_OVER, MAKING)
@@ -81,9 +82,15 @@ _ROLE = re.compile(rf"(?:{POLITE} )*{ROLE_PLAY}\b(?! should\b)")
 _DUTIES = re.compile(r"(?:you will|you'll|i will|you(?! are\b|'))\b")
 _RUN_ON = re.compile(
     r" (?:(?:and|so|then) (?=(?:write|draft|give|create|make|list|suggest|plan|come up|help|tell) )"
+    r"|(?:you|is|be) to (?=(?:write|draft|give|create|make|generate|prepare|provide) (?:me )?(?:an?|some|NUM) )"
     r"|(?=(?:i need|we need|need|give me|write me|make me) (?:a|an|some|NUM) ))"
 )
 _FIRST_REQUEST = re.compile(r"\bmy first (?:\w+ ){0,2}(?:request|question|task|sentence)(?: is)?\W{0,4}")
+_ASKS_AGAIN = re.compile(
+    rf"(?<!\S)(?:(?P<form>as|into|in the form of)|{Words(MAKING, 'give, provide, generate, do, need, want, like')}"
+    r"(?: me| us| them| him| her)?) (?=(?:an?|the) )"
+)
+_NAME_ENDS = frozenset(name.rpartition(" ")[2] for name in RESULTS)
 _MAX_CLAUSES = 24
 _MAX_PHRASE = 12
 
@@ -137,8 +144,13 @@ class Request:
         """It asks for one piece of prose. A number may give its length, but "9 haiku" are several."""
         if self.head not in PROSE or self.form not in (Form.THING, Form.UNKNOWN) or self.verb == "plan":
             return False
+        return not self.counts_several
+
+    @property
+    def counts_several(self) -> bool:
+        """A number in its phrase is no length."""
         named = pairwise(self.clause.words[self.subject : self.phrase_end])
-        return all(after in _LENGTH or after in NUMBER_WORDS for word, after in named if word in _SEVERAL)
+        return not all(after in _LENGTH or after in NUMBER_WORDS for word, after in named if word in _SEVERAL)
 
     @property
     def is_vague(self) -> bool:
@@ -151,6 +163,8 @@ def find_request(message: Message) -> Request:
     """The first order or question of the prompt; failing that its first wish, or its first plain sentence."""
     clauses = _after_role_play(message) or message.clauses[:_MAX_CLAUSES]
     clauses = [clause for clause in clauses if not _is_negated(clause)]
+    if len(clauses) > 1 and _is_heading(clauses[0]):
+        del clauses[0]
     if not clauses:
         return _parsed(message.whole, None)
     fallback: tuple[list[Clause], re.Match[str] | None] | None = None
@@ -181,6 +195,24 @@ def find_request(message: Message) -> Request:
 def parse(clause: Clause) -> Request:
     """One clause, read as a request."""
     return _parsed(clause, _OPENING.match(clause.text))
+
+
+def later_requests(message: Message, request: Request, names: frozenset[str]) -> Iterator[Request]:
+    """Where else the prompt asks for something with one of these words: "then make me a rota", "as a table"."""
+    for clause in message.clauses[:_MAX_CLAUSES]:
+        if names.isdisjoint(clause.words) or _is_negated(clause):
+            continue
+        for found in islice(_ASKS_AGAIN.finditer(clause.text), _MAX_PHRASE):
+            # In the sentence that asks, a second verb belongs to the topic: "tips to make a budget".
+            if found["form"] or clause.sentence != request.clause.sentence:
+                yield parse(clause.part(clause.text.count(" ", 0, found.end())))
+
+
+def _is_heading(clause: Clause) -> bool:
+    """A heading such as "Project brief:" says what the person wrote, not what they want."""
+    last = clause.tokens[-1]
+    titled = clause.words[-1] == "brief" and len(clause.words) <= 3 and not _OPENING.match(clause.text)
+    return titled and last.string[last.end() :].lstrip(" *").startswith((":", "\n", "-"))
 
 
 def _after_role_play(message: Message) -> list[Clause]:
@@ -223,7 +255,7 @@ def _parsed(clause: Clause, opening: re.Match[str] | None) -> Request:
     first = start
     if opener in HOW:
         first += 1
-    elif opener in ("turn", "convert") and "into" in words[start:]:
+    elif opener in ("turn", "convert", "break", "break down") and "into" in words[start:]:
         first = words.index("into", start) + 1
     while first < len(words) and words[first] in BEFORE_A_NOUN:
         first += 1
@@ -294,13 +326,13 @@ def noun_phrase_end(clause: Clause, first: int) -> int:
         word = words[end]
         if word in BOUNDARY and not _continues(words, end, first) and not _hyphenated(clause, end):
             break
-        if named == end and name_ends_at(clause, end):
+        if (named == end and name_ends_at(clause, end)) or (end > first and _opens_a_limit(clause, end)):
             break
         end += 1
         if word in RESULTS and (named is None or words[named - 1] not in PLURAL_RESULTS or word in PLURAL_RESULTS):
             named = end
     # "Books toddlers love" are books, but a "book club" is no book.
-    if named and words[named - 1] in PLURAL_RESULTS and words[end - 1] not in RESULTS:
+    if named and words[named - 1] in PLURAL_RESULTS and words[end - 1] not in _NAME_ENDS:
         return named
     return end
 
@@ -308,6 +340,12 @@ def noun_phrase_end(clause: Clause, first: int) -> int:
 def name_ends_at(clause: Clause, at: int) -> bool:
     """Whether the name of a result that stands just before this word is the head of its phrase."""
     return _paused(clause, at) or _describes(clause.words, at)
+
+
+def _opens_a_limit(clause: Clause, at: int) -> bool:
+    """A comma comes before "budget $30k" or "low budget", which limits the result and is no part of its name."""
+    near = clause.words[at : at + 3]
+    return "budget" in near[:2] and "friendly" not in near and _paused(clause, at)
 
 
 def _paused(clause: Clause, at: int) -> bool:

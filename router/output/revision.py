@@ -13,10 +13,11 @@ from router.output.catalog import Catalog
 from router.output.decision import Output
 from router.output.features import Analysis
 from router.output.label_set import OUTPUT
-from router.output.labels import SHAPES, Reading, Shape
+from router.output.labels import SHAPES, Intent, Reading, Shape
 from router.output.request import Form, Request, parse
 from router.output.rules import request_hits
-from router.output.word_lists import HANDING_OVER, MAKING
+from router.output.word_lists import HANDING_OVER, MAKING, SOFTWARE
+from router.text.clean import Message
 from router.text.word_lists import Words
 
 _IT = Words("it, this, that, them, these, those")
@@ -38,6 +39,17 @@ _LAYOUT = Words(*_SHAPE_OF, *SHAPES, "dates, times, table, titles, paragraphs, s
 _VERBS = {"compare": Shape.COMPARISON, "track": Shape.TRACKER, "schedule": Shape.CALENDAR}
 _AFTERTHOUGHT = Words("instead, please, again, too, now, version, format, form")
 _MOST_ENTRIES = 1000
+_SOFTWARE_PART = Words("""
+    tests, test coverage, test suite, bug, bugs, build, linter, lint errors, type hints, types, logging, endpoint, api,
+    button, dropdown, navbar, modal, dark mode, login, auth, authentication, css, function, component, migration,
+    dependency, dependencies, readme, docstrings, error handling, validation, caching, pagination, code, dockerfile
+""")
+_SOFTWARE_WORK = (
+    r"\b(?:add|write|run|fix|update|remove|refactor|implement|debug) (?:(?:a|an|the|some|more|unit|integration) )*"
+    rf"{_SOFTWARE_PART}(?: (?:to|for|in|on|too|please|as well)\b|(?: \?)?$)"
+)
+# A result in one of these domains may well have such a part.
+_MAY_HOLD_SOFTWARE = (Intent.BUILD, Intent.LAUNCH, Intent.ROADMAP, Intent.LEARN)
 _TITLE_CHARACTERS, _MAX_CLAUSES = 240, 8
 
 
@@ -71,6 +83,13 @@ def summary(previous: Output) -> dict[str, Any]:
         **{name: getattr(previous, name) for name in names},
         "custom_properties": [{"name": each.name, "type": each.type} for each in previous.custom_properties],
     }
+
+
+def is_software_work(message: Message, previous: Output) -> bool:
+    """Whether the message changes some program, which a trip or a meal plan is not: "add tests"."""
+    if previous.intent in _MAY_HOLD_SOFTWARE or not SOFTWARE.isdisjoint(previous.request.lower().split()):
+        return False
+    return any(re.search(_SOFTWARE_WORK, clause.text) for clause in message.clauses[:_MAX_CLAUSES])
 
 
 def revised_reading(analysis: Analysis, previous: Output) -> tuple[Reading, bool]:

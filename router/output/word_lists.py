@@ -32,13 +32,13 @@ HANDING_OVER = Words("""
 """)
 MAKING = Words("""
     write, draft, compose, pen, create, make, produce, prepare, put together, draw up, sketch, design, develop,
-    build, craft, plan, plan out, devise, formulate, construct, set up, compile, compare
+    build, craft, plan, plan out, devise, formulate, construct, set up, compile, compare, curate
 """)
 # After one of these comes what is worked on, so the verb is part of the subject.
 DOING = Words("""
     get, track, keep track, organize, organise, schedule, teach, learn, explain, summarize, summarise, rewrite,
     evaluate, rank, weigh, break down, launch, start, discuss, analyze, analyse, decide, choose, turn, convert,
-    contrast, calculate, code, implement, find out, pick up, build up
+    contrast, calculate, code, implement, find out, pick up, build up, break, sort
 """)
 # These open an aside ("keep it short") as often as a request, so they do not mark the sentence that asks.
 TASK_VERBS = Words(
@@ -46,7 +46,7 @@ TASK_VERBS = Words(
     DOING,
     """study, master, open, lose, become, move, migrate, hire, grow, train, run, renovate, save, pay, sell, buy, fix,
     improve, keep, stop, quit, set, put, take, bring, find, host, publish, promote, raise, reduce, cut, split, divide,
-    sort, fill, assess, install, manage, coordinate, arrange, allocate, break, figure, visit, spend, automate,
+    fill, assess, install, manage, coordinate, arrange, allocate, break, figure, visit, spend, automate,
     replace, roll, onboard, expand, research, review, edit, cook, apply, record, practice, practise, switch, upgrade,
     declutter, redesign""",
 )
@@ -128,13 +128,17 @@ ITEM_NOUNS = {
     """),
 }
 
-STEP_NOUNS = Words("steps, instructions, directions, stages, phases, tasks, to dos, todos, action items, procedure")
+STEP_NOUNS = Words(
+    "steps, instructions, directions, stages, phases, tasks, to dos, todos, action items, procedure, subtasks"
+)
+# One of these after a shape's name only says how it is laid out: "a budget template".
+LAYOUT = Words("table, spreadsheet, sheet, chart, template, grid, matrix, worksheet, dashboard")
 LONG_WORKS = Words("""
     novel, thesis, dissertation, memoir, ebook, e book, book, screenplay, cookbook, autobiography, textbook,
     novella, trilogy, album, anthology
 """)
 SOFTWARE = Words("""
-    app, application, website, site, platform, api, bot, chatbot, plugin, extension, backend, database, game,
+    app, application, website, site, platform, api, bot, chatbot, plugin, extension, backend, game,
     software, saas, portal, marketplace
 """)
 
@@ -156,7 +160,7 @@ RESULTS = Words(
 PROSE = Words(
     frozenset(name.rpartition(" ")[2] for name in SHAPES[Shape.DOCUMENT].names) - {"study", "brief", "paragraphs"},
     """advert, update, newsletter, narrative, joke, riddle, application, warning, piece, recommendation, introduction,
-    manifesto, ode""",
+    ode""",
 )
 
 IRREGULAR_PLURALS = Words("""

@@ -56,7 +56,7 @@ def _coding_chat() -> Iterator[Example]:
     for row in read_labelled(files, TURN):
         analysis = analyse(row.message)
         edits = not {"fix_bug", "make_change"}.isdisjoint(row.expect.get("action_type", ()))
-        if edits or not any("shape" in hit.cue.labels for hit in analysis.hits):
+        if edits or not any("shape" in hit.cue.labels and hit.cue.name != "pursues" for hit in analysis.hits):
             yield Example(analysis.features, {"in_scope": ["no"]})
 
 
@@ -97,8 +97,8 @@ def _train(examples: Sequence[Example]) -> Model:
         "structure": Channel("sum", 0.4, _FEWEST_USES, emphasis={"intent": 0.5, "revises": 0.2}),
         "domains": Channel("root", 1.0, emphasis={"revises": 0.0}),
         "words": Channel("root", 2.0, _FEWEST_USES, emphasis={"intent": 0.7, "in_scope": 0.7, "revises": 0.4}),
-        "meaning": Channel("root", 1.3, vectors=near, levels=63, emphasis={"in_scope": 0.6, "revises": 0.3}),
-        "phrase meaning": Channel("mean", 1.0, vectors=nouns, levels=31, emphasis={"revises": 0.0}),
+        "meaning": Channel("root", 1.3, vectors=near, levels=55, emphasis={"in_scope": 0.6, "revises": 0.3}),
+        "phrase meaning": Channel("mean", 1.0, vectors=nouns, levels=27, emphasis={"revises": 0.0}),
         "conversation": Channel("sum", 0.3, 4, emphasis={**labels, "in_scope": 0.5}),
     }
     return fit([*prompts, *_in_words_of(prompts, others)], HEADS, channels, strength=2.0, tolerance=5e-5)
@@ -119,11 +119,11 @@ def _guesses(classifier: Classifier, rows: Sequence[Row]) -> Iterator[tuple[Outp
 
 
 def _curve_outcomes(model: Model, real: Sequence[Row]) -> Mapping[str, Outcomes]:
-    # Real rows have no complexity and little that is not English, so the corpus's held-out rows fit those curves.
+    # Real rows have few stated sizes and little that is not English, so the corpus's held-out rows fit those curves.
     raw = Classifier(model, Calibration({}, {}))
     on_held_out = outcomes_of(raw, read_labelled([CORPUS / "held-out" / "prompts.jsonl"], OUTPUT))
     on_real = outcomes_of(raw, real)
-    return on_held_out | {curve: on_real[curve] for curve in ("reading", "intent")}
+    return on_held_out | {curve: on_real[curve] for curve in ("reading", "intent", "complexity") if on_real[curve]}
 
 
 def outcomes_of(raw: Classifier, rows: Sequence[Row]) -> dict[str, list[tuple[float, bool]]]:

@@ -82,7 +82,7 @@ def test_a_failed_call_leaves_the_local_guess_flagged():
     [
         (Gate(intent=1), "Write 10 blogs on AI safety", "the intent is in doubt"),
         (Gate(complexity=1), "Make a monthly budget", "the complexity is in doubt"),
-        (Gate(output=0, intent=0, complexity=0), "get the allotment ready", "no rule finds a sign of a project"),
+        (Gate(output=0, intent=0, complexity=0), "rewire the old farmhouse", "no rule finds a sign of a project"),
     ],
 )
 def test_an_output_that_is_unsure_past_the_gate_says_why(gate, text, reason):

@@ -82,7 +82,11 @@ def test_a_revision_keeps_all_that_it_does_not_change(first, text):
         (MAIL, "give me 3 different versions", {"shape": "checklist", "content_mode": True, "item_count": 3}),
         ("Create a project plan for moving office", "give me a list of those steps instead", {"shape": "checklist"}),
         (BLOGS, "write the third one", {"shape": "document", "content_mode": False, "item_count": None}),
-        (BLOGS, "put these on a 7 day posting calendar", {"shape": "calendar", "time_horizon_days": 7}),
+        (
+            BLOGS,
+            "put these on a 7 day posting calendar",
+            {"shape": "calendar", "complexity": "medium", "time_horizon_days": 7},
+        ),
         (BLOGS, "now on a calendar", {"shape": "calendar"}),
         (TRIP, "give me that as a checklist", {"shape": "checklist"}),
         (BLOGS, "turn them into an action plan", {"shape": "project", "content_mode": False}),

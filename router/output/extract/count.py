@@ -38,7 +38,10 @@ ENTRIES = Words("""
 SERIAL = Words(
     "email, mail, message, post, part, module, lesson, episode, video, touch, session, step, question, point"
 )
-SERIES = Words("sequence, series, drip, flow, course, campaign, cadence, quiz, survey, list, checklist")
+SERIES = Words("""
+    sequence, series, drip, flow, course, campaign, cadence, quiz, survey, list, checklist, workflow, plan, process,
+    guide, routine
+""")
 UNIT = Words("""
     second, sec, minute, min, hour, hr, day, night, week, wk, weekend, month, quarter, year, yr, semester, decade,
     dollar, euro, pound, buck, cent, rupee, usd, eur, gbp, yen, k, grand, million, billion, percent, degree,
@@ -149,6 +152,7 @@ COUNT_RULES = (
     Context("afterthought", Strength.FAIR, ["Cold soups. I need six"], "^(?:i|we) (?:want|need) |^i'd like ", "$"),
     Context("label", Strength.NEVER, ["grade 5 science questions"], rf"{NUMBERED} "),
     Context("superlative", Strength.FAIR, ["the 5 best beaches in Crete"], after="(?:best|most|greatest|top|worst) "),
+    Context("one-part", Strength.NEVER, ["Marketing wants a logo, a video and 3 posts"], r"an? (?:\w+ ){1,3}and "),
     Context(
         "made-into",
         Strength.FAIR,
@@ -212,6 +216,7 @@ REVISED_COUNT_RULES = (
 """For a number in a message that revises a result. It may be the new count, or point at some of the entries."""
 
 MAX_COUNT = 1000
+_WHOLES = Words("plan, roadmap, timeline, budget, strategy, tasks, phases")
 _OPENS_A_REQUEST = frozenset(phrase.partition(" ")[0] for phrase in Words(LISTING, REQUESTING, "how, help, can, put"))
 
 
@@ -219,7 +224,9 @@ def item_count(message: Message, request: Request) -> Quantity | None:
     """How many entries the prompt asks for."""
     if NUMBER_WORDS.isdisjoint(message.whole.words):
         return None
-    best = strongest(counts(message))
+    # What comes before a request for one plan describes the work: "we need 3 case studies. Make a plan".
+    start = request.clause.tokens[0].start() if request.opener and request.head in _WHOLES else 0
+    best = strongest(each for each in counts(message) if each.quantity.start >= start)
     # One piece of prose has no entries, whatever it is told to mention.
     return None if not best or (best.rule.strength < Strength.STRONG and request.wants_prose) else best.quantity
 

@@ -15,9 +15,11 @@ MONEY = Words("budget, spend, spending, expenses, costs, cost, pay, income, bill
 PERIOD = Words("day, week, wk, fortnight, month, quarter, year")
 TERMS = Words("""
     old, olds, ago, late, early, overdue, behind, notice, warranty, guarantee, contract, lease, mortgage, loan,
-    anniversary, reunion, experience, of experience, of age, pregnant, postpartum, sober, clean, running, in a row,
-    trial, free trial, delay, refund, return, younger, older, veteran, shift, shifts, earlier, fixed, away, leave
+    anniversary, reunion, experience, of experience, of age, pregnant, postpartum, in a row,
+    trial, free trial, delay, refund, return, younger, older, veteran, earlier, fixed, away, leave, baby
 """)
+# These also describe a plan: "a 6-week running plan".
+LOOSE_TERMS = Words("sober, clean, running, shift, shifts")
 PAST = Words("""
     been, spent, was, were, had, lost, took, worked, lived, waited, taught, studied, tried, relied, married, haven't,
     hasn't, stopped, started, played, served, ran, delayed, have run, have done, has run, used, takes
@@ -35,7 +37,10 @@ _ROUGHLY = r"(?:(?:about|around|roughly|just|only|under|less than|at least|the|a
 
 _NEVER = (
     Context(
-        "age-or-term", Strength.NEVER, ["gifts for a 9 year old", "give 60 days notice"], after=rf"(?:- )?{TERMS} "
+        "age-or-term",
+        Strength.NEVER,
+        ["gifts for a 9 year old", "give 60 days notice"],
+        after=rf"(?:- )?(?:{TERMS} |{LOOSE_TERMS} (?!(?:\w+ )?{PLAN} ))",
     ),
     Context(
         "past",
@@ -60,7 +65,12 @@ COUNTED_RULES = (
         ["I can train 3 days a week", "a 4 day week"],
         after=rf"(?:(?:a|per|each|every|in a|of the|school|work|working) )?(?:- )?{PERIOD} |weekly |on \w+ off ",
     ),
-    Context("interval", Strength.NEVER, ["water them every 3 days", "the baby is 6 months"], "every |aged? |baby is "),
+    Context(
+        "interval",
+        Strength.NEVER,
+        ["water them every 3 days", "the baby is 6 months"],
+        r"every |aged? |(?:baby|son|daughter|puppy) is |(?:i am|i'm|my (?:mother|father)) ",
+    ),
     Context(
         "term-of-a-deal",
         Strength.NEVER,
@@ -115,7 +125,9 @@ SINGLE_RULES = (
         ["a week-long trip", "a month's worth of posts"],
         after="(?:- )?(?:long|worth) ",
     ),
-    Context("step", Strength.NEVER, ["go month by month", "year 3 spellings"], after=r"(?:- )?(?:by \w+ |end |NUM )"),
+    Context(
+        "step", Strength.NEVER, ["go month by month", "year 3 spellings"], after=rf"(?:- )?(?:by {PERIOD} |end |NUM )"
+    ),
     Context("gone", Strength.NEVER, ["a recap of last year"], "last "),
     Context("part-of-longer", Strength.NEVER, ["a book for each month of the year"], "(?:each|every) ", "of "),
     Context("offset", Strength.NEVER, ["what to do the week before an exam"], after="(?:before|after|prior) "),
@@ -147,7 +159,7 @@ SINGLE_RULES = (
         "named",
         Strength.FAINT,
         ["hire 8 engineers this quarter", "coverage all week"],
-        "(?:this|next|all|whole|full|entire|first|coming|my|our|a|school|fiscal|awareness) ",
+        "(?:this|next|all|whole|full|entire|first|coming|my|our|a|school|fiscal|awareness|for) ",
     ),
 )
 """For a week, weekend, month, quarter or year with no number."""
@@ -168,6 +180,13 @@ DAY_RULES = (
 """For "day" with no number."""
 
 CYCLE_RULES = (
+    Context(
+        "stated-amount",
+        Strength.NEVER,
+        ["Soup ideas, as my weekly food budget is tiny"],
+        "(?:my|our) ",
+        rf"{_ADJECTIVES}{MONEY} (?:is|are) ",
+    ),
     Context(
         "cycle-of-plan",
         Strength.WEAK,

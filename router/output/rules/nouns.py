@@ -1,8 +1,8 @@
 """Rules on the noun that names the result. They read the request up to that noun, and so never its topic."""
 
 from router.cascade.rules import Cue, CueTable
-from router.output.labels import SHAPES
-from router.output.word_lists import IRREGULAR_PLURALS, ITEM_NOUNS, LONG_WORKS, SOFTWARE, STEP_NOUNS
+from router.output.labels import SHAPES, Shape
+from router.output.word_lists import IRREGULAR_PLURALS, ITEM_NOUNS, LAYOUT, LONG_WORKS, SOFTWARE, STEP_NOUNS
 from router.text.word_lists import Words
 
 END = r"(?: \?)?$"
@@ -40,7 +40,7 @@ NAMED_SHAPES = CueTable(
     *(
         Cue(
             f"{'names' if firm else 'suggests'}-{shape}",
-            rf"\b{names}{END}",
+            rf"\b{names}{'' if shape is Shape.DOCUMENT else f'(?: {LAYOUT})?'}{END}",
             needs={name.rpartition(" ")[2] for name in names},
             shape=shape,
             decisive=firm,

@@ -5,7 +5,7 @@ A `topical` cue makes the noun after its verb a topic: "compare budget trackers"
 """
 
 from router.cascade.rules import Cue, CueTable
-from router.output.word_lists import HOW, MAILS, SOCIAL_POSTS, WRITTEN_PIECES
+from router.output.word_lists import HOW, LAYOUT, MAILS, SOCIAL_POSTS, WRITTEN_PIECES
 from router.text.word_lists import Words
 
 ITEM_VERB = Words("give me, list, suggest, brainstorm, recommend, what are some, come up with, name, think of")
@@ -14,10 +14,6 @@ PROCESS_VERB = Words("""
     film, shoot, produce, proofread, distribute, post, release, create
 """)
 LATER_STAGE = Words("edit, review, publish, schedule, coordinate, promote, revise, distribute, release")
-UNDERTAKING = Words("""
-    build, develop, launch, migrate, renovate, start, open, set up, implement, remodel, restore, convert, roll out,
-    construct, establish, found, relocate, redesign, rebuild, install
-""")
 VENTURE = Words("""
     build, building, develop, developing, launch, launching, start, starting, open, opening, migrate, migrating,
     renovate, renovating, found, founding, publish, publishing
@@ -31,6 +27,7 @@ OUTLET = Words("""
     magazine, publication, channel, firm, homepage, substack
 """)
 PIECES = Words(WRITTEN_PIECES, MAILS, SOCIAL_POSTS)
+_A_TABLE = rf"^(?:(?!(?:on|about|of) )\S+ ){{0,6}}{LAYOUT} (?:(?:that|which|to|for) )?"
 
 SIGNALS = CueTable(
     Cue(
@@ -51,6 +48,56 @@ SIGNALS = CueTable(
         topical=True,
         hits=["track my invoices", "help me keep track of my books"],
         misses=["track workouts for sprinters"],
+    ),
+    Cue(
+        "table-that-compares",
+        rf"{_A_TABLE}(?:compar(?:es?|ing)|contrast(?:s|ing)?)\b",
+        needs=LAYOUT,
+        shape="comparison",
+        decisive=True,
+        topical=True,
+        hits=["draw up a chart comparing three vans", "a table that contrasts oak and ash"],
+        misses=["an essay on a chart comparing wages"],
+    ),
+    Cue(
+        "table-that-tracks",
+        rf"{_A_TABLE}(?:track(?:s|ing)?|keep(?:s|ing)? track|log(?:ging)?)\b",
+        needs=LAYOUT,
+        shape="tracker",
+        decisive=True,
+        topical=True,
+        hits=["I need a simple sheet for tracking loans"],
+        misses=["a poem about a chart tracking rain"],
+    ),
+    Cue(
+        "merits-of-each",
+        r"^(?:\S+ ){0,5}(?:benefits|advantages|merits|implications|risks) of .* (?:vs|compared (?:to|with)) ",
+        needs=["vs", "compared"],
+        shape="comparison",
+        topical=True,
+        hits=["what are the benefits of oil versus gas heating"],
+        misses=["the benefits of oil heating"],
+    ),
+    Cue(
+        "what-to-pack",
+        r"^what (?:(?:do|should|must) (?:i|we) (?:need to )?|to )(?:pack|bring)\b",
+        needs=["pack", "bring"],
+        shape="checklist",
+        content_mode=True,
+        decisive=True,
+        topical=True,
+        hits=["what should we bring for 3 days in the Alps"],
+        misses=["what is a wolf pack"],
+    ),
+    Cue(
+        "breaks-into-tasks",
+        r"^(?:break|split|decompose|turn)\b.* into (?:\w+ )?(?:tasks|subtasks|steps|phases|milestones|tickets)\b",
+        needs=["into"],
+        shape="project",
+        content_mode=False,
+        topical=True,
+        hits=["break the office move into small tasks"],
+        misses=["break my salary into categories"],
     ),
     Cue(
         "programs",
@@ -78,7 +125,7 @@ SIGNALS = CueTable(
     ),
     Cue(
         "process-verb",
-        r"^(?:coordinate|schedule|publish|edit|review|organize|organise|produce|commission) (?!for\b)",
+        r"^(?:coordinate|schedule|publish|edit|review|organize|organise|produce|commission|sort) (?!for\b)",
         content_mode=False,
         hits=["coordinate six guest posts"],
         misses=["schedule for the open day"],
@@ -119,16 +166,6 @@ SIGNALS = CueTable(
         topical=True,
         hits=["how do I descale a kettle"],
         misses=["tips on how to nap"],
-    ),
-    Cue(
-        "undertakes",
-        rf"^(?:{HOW} )?{UNDERTAKING} (?:a|an|my|our|the)\b",
-        needs=UNDERTAKING,
-        shape="project",
-        content_mode=False,
-        yields=True,
-        hits=["build a shed", "how do we open a second branch"],
-        misses=["a routine to build muscle"],
     ),
     Cue(
         "item-verb",

@@ -24,7 +24,7 @@ def build(only: Only = None) -> None:
     """Rebuild the weights from corpus/, and work out the rules' precisions again."""
     for recipe in _recipes(only):
         corpus = recipe.read_corpus()
-        examples = list(map(recipe.example, corpus))
+        examples = recipe.examples(corpus)
         model = replace(recipe.train(examples), notes={"fingerprint": recipe.fingerprint(examples)})
         before = storage.load_classifier(recipe.folder).calibration
         after = with_precisions(before, recipe, model, corpus)
@@ -41,7 +41,7 @@ def check(only: Only = None) -> None:
         recipe.corpus
         for recipe in _recipes(only)
         if storage.load_classifier(recipe.folder).model.notes["fingerprint"]
-        != recipe.fingerprint(map(recipe.example, recipe.read_corpus()))
+        != recipe.fingerprint(recipe.examples(recipe.read_corpus()))
     ]
     typer.echo(f"Stale weights for {' and '.join(stale)}: run `make weights`." if stale else "The weights are fresh.")
     raise typer.Exit(bool(stale))

@@ -60,6 +60,8 @@ class Recipe:
     """Each time that a decisive rule could settle a row, its name and whether it is right."""
     lowest_gate: float = 0.0
     """No default threshold is lower, and a less precise rule settles nothing."""
+    derive: Callable[[Sequence[Row]], Iterable[Row]] = lambda _: ()
+    """More rows to train on, made from the corpus's own. No rule is measured on them."""
 
     @property
     def folder(self) -> Path:
@@ -75,6 +77,9 @@ class Recipe:
         if not rows:
             raise InputError(f"no rows in corpus/{self.corpus}; run this at the root of a checkout")
         return rows
+
+    def examples(self, corpus: Sequence[Row]) -> list[Example]:
+        return [self.example(row) for row in (*corpus, *self.derive(corpus))]
 
     def fingerprint(self, examples: Iterable[Example]) -> str:
         """A hash that changes with any rule's pattern, and with any label or feature of any row."""

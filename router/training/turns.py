@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import cycle
 
 from router.cascade.flow import CaseOptions
 from router.cascade.gate import Gate
 from router.classifier.calibration import Calibration, Classifier
 from router.classifier.fit import Channel, Example, Outcomes, fit
 from router.classifier.model import Model
+from router.text.history import Exchange
 from router.training.corpus import CORPUS, Recipe, Row, read_labelled
 from router.turn.decision import TURN, Turn
 from router.turn.features import analyse
 from router.turn.predict import HEADS, TurnCase, may_accept, ruled_kind
 from router.turn.repeats import repeat_features
+from router.turn.rules.replies import NEGATION
 
 
 def _example(row: Row) -> Example:
@@ -30,7 +33,7 @@ def _example(row: Row) -> Example:
         "reposted": [] if silent and "yes" in reposted else reposted,
         "repeats": reposted if silent and repeat else [],
     }
-    return Example({**analysis.features, "repeat": repeat}, answers, _weight(answers))
+    return Example({**analysis.features, "repeat": repeat}, answers, _weight(answers) * _weight_of_length(row))
 
 
 def _weight(answers: Mapping[str, Sequence[str]]) -> float:
@@ -43,14 +46,39 @@ def _weight(answers: Mapping[str, Sequence[str]]) -> float:
     return 1.0 if best.get("action_type") in ("identify_elements", "inspect_page") else 1.8
 
 
+def _weight_of_length(row: Row) -> float:
+    """Real requests and questions are longer than the corpus's, unless they are replies."""
+    words, brief_anyway = len(set(row.message.whole.words)), "greeting" in row.expect.get("kind", ())
+    return 1.3 if words > 18 else 0.7 if words < 8 and not (row.exchange.assistant or brief_anyway) else 1.0
+
+
+def _after_offers(corpus: Sequence[Row]) -> Iterator[Row]:
+    """Some of the requests and questions again, each after an offer that it has nothing to do with.
+
+    Most real offers are passed over, but the corpus's are answered, which teaches that a statement after one refuses
+    it. These rows teach the kind alone, so the stance keeps its veto on work.
+    """
+    offers = [row.exchange.assistant for row in corpus if row.exchange.assistant and any(row.expect.get("stance", ()))]
+    plain = [
+        row
+        for row in corpus
+        if row.expect.get("kind") in (["action"], ["question"])
+        and not (row.exchange.assistant or any(row.expect.get("stance", ())))
+        and 5 <= len(row.message.whole.words) <= 30
+        and NEGATION.isdisjoint(row.message.whole.words[:3])
+    ]
+    for row, offer in zip(plain[::6], cycle(offers)):
+        yield Row(row.message, Exchange(assistant=offer), {"kind": row.expect["kind"]})
+
+
 def _train(examples: Sequence[Example]) -> Model:
     from router.training.vectors import word_vectors
 
     vectors = word_vectors(word for example in examples for word in example.features["meaning"])
     channels = {
-        "structure": Channel("root", 2.8, 2, emphasis=_for_all_but("repeats")),
-        "words": Channel("root", 2.3, 2, emphasis=_for_all_but("repeats")),
-        "meaning": Channel("root", 2.0, vectors=vectors, levels=63, emphasis=_for_all_but("repeats")),
+        "structure": Channel("root", 2.8, 3, emphasis=_for_all_but("repeats") | {"action_type": 0.7}),
+        "words": Channel("root", 2.1, 2, levels=63, emphasis=_for_all_but("repeats")),
+        "meaning": Channel("root", 2.3, vectors=vectors, levels=63, emphasis=_for_all_but("repeats")),
         "context": Channel("root", 1.5, 2, emphasis=_only_for("kind", "stance")),
         "reply": Channel("root", 3.5, 2, emphasis=_only_for("kind", "stance")),
         "offered": Channel("root", 4.0, 2, emphasis=_only_for("action_type")),
@@ -100,4 +128,6 @@ def _rule_hits(_: Model, rows: Sequence[Row]) -> Iterator[tuple[str, bool]]:
 
 
 # Work is so precise that the average would pay for any number of wrong answers, so the gate has a floor.
-RECIPE = Recipe(TURN, "turns", _example, _train, _guess, _curve_outcomes, _rule_hits, lowest_gate=0.85)
+RECIPE = Recipe(
+    TURN, "turns", _example, _train, _guess, _curve_outcomes, _rule_hits, lowest_gate=0.85, derive=_after_offers
+)

@@ -26,6 +26,8 @@ _WANTS_WORK = Words(ASKS_FOR_WORK, "wish, fault, study")
 _YES_ANYWHERE = re.compile(rf"\b{Words(_YES, GOING_AHEAD, 'sounds good, absolutely, please do')}\b(?<!make sure)")
 _CONTRAST = Words("but, however, though, although")
 _KEEPS_A_PART = re.compile(r"\b(?:keep|leave|skip) (?:the|my|our)\b[^?]*$")
+# "Stop sending them" may ask for a change, or be meant for the assistant itself.
+_STOP_DOING = re.compile(r"\bstop \w+ing\b(?! and\b)")
 # A wish of so few words is a remark: "too much bother".
 _REMARK = 4
 _PRONOUNS = Words("it, them, em")
@@ -33,7 +35,8 @@ _POINTERS = Words(_PRONOUNS, "that, this, those, these, so")
 # Up to this many words, a condition or a delay is taken to govern the whole reply. In a longer message it is
 # usually part of a specification: "when I click save, ...".
 SHORT = 12
-_GOVERNS = {"sets-a-condition": SHORT, "delays": 40}
+_LONG = 40
+_GOVERNS = {"sets-a-condition": SHORT, "delays": _LONG}
 
 
 @dataclass(slots=True)
@@ -78,17 +81,19 @@ def read_consent(whole: Clause, moods: Sequence[Mood], offer: Offer | None, past
         qualified = (asks or not _CONTRAST.isdisjoint(words)) and not (consent.orders or keeps_a_part)
         objects = "objection" in offer.forces and _YES.issuperset(words)
         consent.withheld = reserved or qualified or objects
+    consent.withheld |= short and "stop" in words and bool(_STOP_DOING.search(whole.text))
     return consent
 
 
 def _read_clauses(whole: Clause, moods: Sequence[Mood], offer: Offer | None) -> Consent:
     # "Shall I go ahead?" names no work, so in a short message all the words count as offered.
     said = offer.message.whole.words if offer else []
-    offered = set(offer.hit.clause.words if offer and len(said) > _GOVERNS["delays"] else said)
-    consent = Consent()
+    offered = set(offer.hit.clause.words if offer and len(said) > _LONG else said)
+    # In a long message, a clause that is only a number heads an item of a list, and picks nothing.
+    consent, accepting = Consent(), _ACCEPTING if len(whole.words) <= _LONG else _ACCEPTING - {"picks"}
     for mood in moods:
         replies = {hit.cue.name for hit in CLAUSE_REPLIES.scan(mood.clause)}
-        consent.assents |= not (_ACCEPTING.isdisjoint(replies) and _FIRM_YES.isdisjoint(mood.lead))
+        consent.assents |= not (accepting.isdisjoint(replies) and _FIRM_YES.isdisjoint(mood.lead))
         if mood.force not in _WANTS_WORK or mood.name in ("prohibition", "unlisted-verb") or replies:
             continue
         if mood.force in ASKS_FOR_WORK and _echoes(mood, offered):
@@ -97,7 +102,9 @@ def _read_clauses(whole: Clause, moods: Sequence[Mood], offer: Offer | None) -> 
             continue
         elif mood.force != "wish" or len(whole.words) > _REMARK:
             consent.orders = True
-            consent.commands |= mood.force == "order" and mood.name != "run-on-order"
+            # "No, I want to read those" may give the reason for a refusal.
+            own_wish = mood.clause.words[0] in ("i", "i'd") and "you" not in mood.clause.words
+            consent.commands |= mood.force == "order" and mood.name != "run-on-order" and not own_wish
     # A refusal comes before its new order. One that follows an order takes it back.
     if consent.commands and NEGATION.isdisjoint(moods[-1].clause.words) and not whole.words[-1].endswith("n't"):
         consent.redirects = len(moods) > 1 or bool(moods[0].lead) or "instead" in whole.words

@@ -72,8 +72,8 @@ def analyse(message: Message, exchange: Exchange | None = None) -> Analysis:
     forces = [mood.force for mood in moods] or ["none"]
     verdict, mix = _weighed_together(frozenset(forces), forces[0], forces[-1])
     pasted = "+".join(sorted({block.kind for block in message.material})) if message.material else ""
-    structure = {*mix, *_form(moods), *_work(moods), f"pasted {pasted} {verdict if words else 'alone'}"}
-    structure.add(f"length {len(words).bit_length()}")
+    structure = {*mix, *_form(moods), *_work(moods), *_course(moods), f"length {len(words).bit_length()}"}
+    structure.add(f"pasted {pasted} {verdict if words else 'alone'}")
     if hits:
         names = [hit.cue.name for hit in hits]
         structure.update(names, [f"{name} {verdict}" for name in names], ["+".join(names)])
@@ -108,14 +108,27 @@ def _stop_clauses(moods: Sequence[Mood]) -> list[Hit]:
 def _form(moods: Sequence[Mood]) -> list[str]:
     """How the clauses open, and their moods."""
     form: list[str] = []
-    for clause, lead, name, force, _, _ in moods:
+    for clause, lead, name, force, _, work in moods:
         words, mark = clause.words, "?" * clause.asks
         for word in lead:
             form.append(f"lead {word} {force}")
         form += (name + mark, f"^{words[0]}{mark}", "^" + " ".join(words[:2]), "^" + " ".join(words[:3]))
+        # "Can we rename it?" names work, and "can we tell them apart?" does not.
+        form.append(f"{name} with {work and work.cue.name}")
     if moods:
         form += (f"last {name}{mark}", f"last ^{words[0]}", f"${words[-1]}{mark}")
     return form
+
+
+def _course(moods: Sequence[Mood]) -> list[str]:
+    """How the moods follow one another and which prevail: one question among many orders, or the reverse."""
+    course = [f"{a.force}>{b.force} {a.clause.sentence == b.clause.sentence}" for a, b in pairwise(moods)]
+    forces = [mood.force for mood in moods if mood.force in _PRECEDENCE]
+    asking, faults = sum(map(WANTS_WORDS.__contains__, forces)), forces.count("fault")
+    course.append(f"counts {min(len(forces) - asking - faults, 3)} {min(asking, 3)} {min(faults, 2)}")
+    if forces:
+        course += (f"from {forces[0]} to {forces[-1]}", f"to {forces[-1]}")
+    return course
 
 
 def _work(moods: Sequence[Mood]) -> list[str]:

@@ -35,6 +35,8 @@ _GO_AHEAD = frozenset(("go", "do", "proceed", "continue", "carry", "going", "res
 # With the page in hand, work that the person asks for can be done, so less doubt is left.
 _DOUBT_LEFT_BY_PAGE = 0.8
 _MAX_EVIDENCE = 8
+# Rounding must not take the classifier through a gate of 1.
+_SUREST = 0.9999
 
 
 class TurnAnswer(BaseModel, defer_build=True):
@@ -181,7 +183,7 @@ class TurnCase:
                     kind, likeliest = analysis.offer.kind, accepts
         else:
             curve = "unreadable"
-        chance = self.calibration.chance(curve, likeliest)
+        chance = min(self.calibration.chance(curve, likeliest), _SUREST)
         if english or self.encoded:
             return Prediction(kind, chance, Source.CLASSIFIER, f"It reads as {READS_AS[kind]}.", curve=curve)
         reasoning = f"It may be {READS_AS[kind]}, but the local tiers read English only."

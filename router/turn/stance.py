@@ -65,7 +65,10 @@ def withholds_consent(
         return odds[Stance.DEFER] >= _MAY_HOLD_BACK
     if stance in HOLDS_BACK:
         return True
-    if offer is None or (consent.commands and not (consent.assents or consent.reservations)):
+    if offer is None:
+        return len(words) <= SHORT and odds[Stance.STOP] >= _MAY_HOLD_BACK
+    # Many a short refusal or delay has the form of an order: "put it on the list".
+    if consent.commands and len(words) > SHORT and not (consent.assents or consent.reservations):
         return False
     # Beside a yes, an unknown word may be a "not" or a "later" in another language.
     unknown = len(words) <= _FEW_WORDS and any(w.isalpha() and not w.isupper() and w not in known for w in words)

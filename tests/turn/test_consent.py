@@ -228,3 +228,26 @@ def test_the_gate_for_work_is_higher_unless_the_caller_sets_only_turn():
     )
     strict = Router(gate=Gate(action=1))
     assert [strict.triage_sync(text).confident for text in ("add a button", "why is it red?")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("stop posting those", "Two announcements are out, and the third is queued."),
+        ("abort the whole thing", ""),
+        ("just move on", "Shall I tidy the imports too?"),
+        ("drop the matter", "Shall I chase the missing invoice?"),
+        ("no, I want to hold on to those", "Shall I clear the old drafts?"),
+    ],
+)
+def test_a_refusal_or_a_stop_in_the_form_of_an_order_starts_no_work(text, said):
+    assert reply(text, said).handling != "work"
+    assert reply(text, said, EAGER).handling != "work"
+
+
+def test_the_numbers_of_a_long_list_pick_nothing():
+    brief = """build the settings page next
+    1. add a form for the name and the avatar, with a preview of the picture beside it
+    2. add a switch for the weekly digest, which is not on by default
+    3. add a button that exports all of the account's data as a zip file"""
+    assert reply(brief, "The profile page is done. Want me to add tests?").handling == "work"

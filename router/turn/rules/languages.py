@@ -43,7 +43,8 @@ TASKS = Words("""
     ejecuta, ejecutar, despliega, revisa, revisar, sube, prueba, roda, rode, rodar, verifique, lance, lancer,
     exécute, déploie, vérifie, relis, führe, starte, prüfe, teste, esegui, lancia, controlla, uruchom, sprawdź,
     sprawdzić, przetestuj, przeanalizuj, запусти, проверь, задеплой, закоммить, 실행해줘, 运 行, 部 署, 提 交,
-    检 查, 跑, 実 行, デ プ ロ イ, コ ミ ッ ト
+    检 查, 跑, 実 行, デ プ ロ イ, コ ミ ッ ト, empieza, comienza, guarda, comece, começa, salve, démarre,
+    enregistre, beginne, speichere, inizia, rozpocznij, zacznij, wykonaj, zapisz, начни, выполни, сохрани, 开 始
 """)
 
 OTHER_LANGUAGES = CueTable(

@@ -42,6 +42,7 @@ PROPOSAL_OPENER = Words("""
     i think we need to, i think you should, go ahead and, make sure, be sure to, don't forget to, remember to,
     we also need to, i want also, i also want to, we'll need to, i wanna, i suggest we, i'd say we
 """)
+OWN_STEP = Words("let me, lemme, i'll, i will, i'm going to, i am going to, i'm gonna, gonna")
 TO_LEARN = Words("know, understand, ask, learn, hear")
 CURIOSITY = Words("""
     i wonder, i'm wondering, i was wondering, wondering, i'm curious, curious, i don't understand, i don't get,
@@ -51,7 +52,7 @@ CURIOSITY = Words("""
     question, quick question, more detail, i don't follow, any chance this, any chance it, dumb question,
     one question, i have a question, i have a doubt, i have doubt, out of interest, out of curiosity, no idea,
     pros and cons, difference between, best way to, i take it, to confirm, your opinion, your thoughts, your take,
-    suppose, hypothetically
+    suppose, hypothetically, i need advice, i need some advice, i need your advice, need advice, need some advice
 """)
 NEGATED = Words("""
     doesn't, does not, won't, will not, isn't, is not, aren't, are not, didn't, did not, can't, never, still,
@@ -314,6 +315,14 @@ MOODS = CueTable(
         misses=["what is it?"],
     ),
     Cue(
+        "exclaims",
+        r"^(?:what the (?:hell|heck|fuck)|wtf|wth)(?: \w+)?(?: \?)?$",
+        openers=Words("what, wtf, wth"),
+        force="plain",
+        hits=["what the heck, pal?"],
+        misses=["what the heck is a monad?"],
+    ),
+    Cue(
         "what-if",
         r"^(?:what if)\b",
         kind="question",
@@ -337,7 +346,7 @@ MOODS = CueTable(
         r"|^(?:is|are|was|were|does|did|has|have) (?!not |a ).*\?$"
         r"|^(?:will|won't) (?:it|this|that|the|i|we) \w|^would (?:it|this|that) (?!be |kill )\w"
         r"|^(?:can|could) (?:(?:this|that|it) (?:cause|happen|break|lead)|i (?:use|just|safely|still))\b"
-        r"|^do (?:the|these|those) \w+s (?:still )?(?:pass|work|need|have|get|run|match|count)\b",
+        r"|^do (?:the|these|those|all|all the) \w+s (?:still )?(?:pass|work|need|have|get|run|match|count)\b",
         openers=Words(PLAIN_AUXILIARY, MODAL, "do, have"),
         kind="question",
         force="ask",
@@ -396,6 +405,13 @@ MOODS = CueTable(
         force="bid",
         hits=["move the logo up a bit?"],
         misses=["merge the branch or rebase it?"],
+    ),
+    Cue(
+        "own-step",
+        rf"^{OWN_STEP} (?!(?:also )?(?:need|want|like|have)\b)(?!.* (?:you|please)\b)(?!.*\?)",
+        force="own",
+        hits=["i'll just restart my laptop", "let me test it first"],
+        misses=["i'll need a backup", "i'm going to ask you to redo it"],
     ),
     Cue(
         "run-on-order",
@@ -511,6 +527,13 @@ MOODS = CueTable(
         force="bid",
         hits=["dockerize it", "udpate the readme"],
         misses=["clicking the logo", "in the header"],
+    ),
+    Cue(
+        "says-what-you-did",
+        r"^(?:you|you've)(?: have| just| also| only)* (?:\w+ed|left|forgot|lost|put|made|took|got|wrote|did|undid)\b",
+        force="plain",
+        hits=["you forgot the caption", "you've just renamed both"],
+        misses=["you rock"],
     ),
     Cue("statement", rf"^{PRONOUN}\b(?!')", force="plain", hits=["i tried it"], misses=["items overlap"]),
 )

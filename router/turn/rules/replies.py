@@ -61,7 +61,7 @@ _THE_WORK = Words("""
     it, that, this, everything, all, all of it, here, there, now, right now, right there, immediately, please, a sec,
     a second, a moment, a minute, for now, for a sec, for a second, for a moment, for a minute, working, generating,
     writing, editing, running, typing, doing that, doing this, on it, on that, on this, what you're doing,
-    what you are doing, mission, thanks, a tick, a mo, thank you, mate, already
+    what you are doing, mission, thanks, the whole thing, a tick, a mo, thank you, mate, already
 """)
 _BEFORE_A_STOP = Words("""
     /, please, just, no, ok, oh, hey, actually, sorry, you can, can you, could you, i said, let's, kindly,
@@ -91,7 +91,10 @@ _LEAVING_THE_CHOICE = Words("""
     you decide, you choose, you pick, your call, your choice, up to you, either, whichever, whatever you think,
     surprise me, dealer's choice, use your judgement, use your judgment
 """)
-_LEAVING_IT = Words("leave, keep, skip, forget, ignore, drop it, hold, wait, save it, park, ask, check with, talk to")
+_LEAVING_IT = Words("""
+    leave, keep, skip, forget, ignore, drop it, drop the idea, drop the matter, hold, wait, save it, park, ask,
+    check with, talk to
+""")
 _POLITE = Words(COURTESY, THANKS, "hmm, um, uh, oh, actually, sorry, lol")
 _ASSENTING = Words(ASSENT, WELCOME, AFFIRMING)
 _MILD = Words(ACKNOWLEDGEMENT, "fine")
@@ -207,8 +210,8 @@ CLAUSE_REPLIES = CueTable(
     ),
     Cue(
         "leaves-it",
-        rf"^(?:let's |just )?{_LEAVING_IT}\b(?! \w+ing\b| at it)",
-        openers=Words(_LEAVING_IT, "let's, just"),
+        rf"^(?:let's |just )?{_LEAVING_IT}\b(?! \w+ing\b| at it)|^(?:let's |just )?move on$",
+        openers=Words(_LEAVING_IT, "let's, just, move"),
         hits=["keep them", "leave it with me"],
         misses=["keep going"],
     ),

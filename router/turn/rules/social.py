@@ -48,7 +48,7 @@ REFUSAL = Words("""
     it's fine, i'm good, we're good, forget it
 """)
 ASSENT = Words("""
-    yes, yeah, yea, yep, yup, y, ya, aye, sure, sure thing, ok, k, kk, okey, alright, all right, go, go ahead,
+    yes, ye, yeah, yea, yep, yup, y, ya, aye, sure, sure thing, ok, k, kk, okey, alright, all right, go, go ahead,
     go right ahead, go on, go for it, do it, do that, do so, please do, let's do it, let's do that, let's do this,
     let's go, continue, carry on, keep going, keep at it, proceed, resume, sounds good, sounds great, sounds fine,
     sounds right, sounds like a plan, absolutely, definitely, certainly, of course, agreed, i agree, approved,

@@ -34,7 +34,7 @@ FIND_VERB = Words("""
 # Looking and thinking serve a question as often as they are work of their own.
 STUDY_VERB = Words("""
     check, look, take a look, have a look, read, reread, think, see, inspect, examine, consider, note, notice,
-    remember, understand, study, view, double check, confirm, compare
+    remember, understand, study, consult, refer, view, double check, confirm, compare
 """)
 OTHER_VERB = Words("""
     run, rerun, re run, execute, deploy, redeploy, commit, push, pull, merge, rebase, squash, amend, review, audit,

@@ -67,7 +67,8 @@ WORK_TYPES = CueTable(
     Cue(
         "fix-verb",
         rf"{AS_VERB}(?:{FIX_VERB}{_NO_NOUN}|(?:figure|find|work) out (?:why|what's wrong)|(?:get|make) .{{1,40}} "
-        r"(?:working|work again|passing|pass|compiling)\b|apply (?:the|that|this|a|your) fix\b)",
+        r"(?:working|work again|passing|pass|compiling)\b"
+        r"|(?:apply|do|make|implement|try) (?:the|that|this|a|your) fix\b)",
         needs=Words(FIX_VERB, "out, working, work, passing, pass, compiling"),
         action_type="fix_bug",
         hits=["fix it", "get the import working"],

@@ -61,6 +61,7 @@ _WARM_UP = (
     ("Can you give me ten ideas for the next 3 weeks, and add a price for each?", _CHAT),
     ("yes please, go ahead and do that, thanks", _CHAT),
     ("no, not now, make it shorter", _CHAT),
+    ("Why is the list long?", [("user", "Why a short list?")]),
 )
 _warm: set[str] = set()
 

@@ -6,10 +6,10 @@ HOSTS = litellm crewai semantic-router langchain-openai pydantic-ai
 UV = .venv-uv/bin/uv
 # The tests that lean on a dependency, less the slowest.
 FLOOR_TESTS = tests/llm tests/server tests/cli tests/files tests/taxonomy/test_encoder.py \
-  tests/taxonomy/test_sources.py tests/test_settings.py \
+  tests/taxonomy/test_sources.py tests/test_encoder_tier.py tests/test_settings.py \
   $(addprefix --ignore=tests/,llm/test_processes.py llm/test_under_load.py server/test_playground.py)
 
-.PHONY: demo test floors hosts resolve lint weights serve
+.PHONY: demo test floors hosts resolve lint weights encoder serve
 
 demo: .venv-demo/ready
 	@.venv-demo/bin/router route "$$TEXT"
@@ -43,6 +43,12 @@ weights: .venv/ready
 	.venv/bin/python -m router.training build
 	.venv/bin/python -m router.training catalogs
 
+# transformers holds tokenizers back, so training gets an environment of its own.
+encoder:
+	$(PYTHON) -m venv .venv-encoder
+	.venv-encoder/bin/pip install --quiet --disable-pip-version-check --editable ".[train-encoder]"
+	.venv-encoder/bin/python -m router.training encoder $(REAL)
+
 serve: .venv/ready
 	.venv/bin/router serve
 
@@ -53,7 +59,7 @@ serve: .venv/ready
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	.venv/bin/pip install --quiet --disable-pip-version-check --editable ".[dev]" --editable encoder
 	@touch $@
 
 $(UV):
@@ -65,7 +71,7 @@ $(UV):
 	$(UV) venv --quiet --clear --python .venv-uv .venv-floors
 	$(UV) pip compile --quiet --python .venv-floors --resolution lowest-direct --no-deps pyproject.toml \
 	  --extra server --extra redis --extra semantic --extra train > .venv-floors/floors.txt
-	$(UV) pip install --quiet --python .venv-floors --requirements .venv-floors/floors.txt --editable . \
+	$(UV) pip install --quiet --python .venv-floors --requirements .venv-floors/floors.txt --editable . --editable encoder \
 	  hypothesis jsonschema opentelemetry-sdk pytest pytest-asyncio pytest-httpx2 pytest-xdist 'openai[aiohttp]'
 	@touch $@
 

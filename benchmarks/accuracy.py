@@ -1,18 +1,14 @@
-"""Accuracy, coverage, calibration and latency on labelled rows: this router beside its peers, in one run.
+"""Accuracy, coverage and calibration on labelled rows: this router beside its peers, in one run.
 
 It prints Markdown, and no row's text. README.md says how each system is set up.
 """
 
 import argparse
-import os
-import platform
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from math import ceil
 from pathlib import Path
-from time import perf_counter
 
 from accuracy_systems import System, peers_for, rules_alone, this_router
 
@@ -30,7 +26,6 @@ from router.turn.decision import TURN
 CORPUS = Path(__file__).parents[1] / "corpus"
 FOLDERS = {TURN: "turns", OUTPUT: "prompts"}
 PRECISIONS = (0.95, 0.97)
-WARM_UP = 200
 
 
 @dataclass(frozen=True)
@@ -39,11 +34,6 @@ class Result:
     verdicts: list[dict[str, bool]]
     outcomes: list[tuple[float, bool]]
     """The confidence of each main answer, and whether it is right."""
-    seconds: list[float]
-
-    def latency(self, share: float) -> float:
-        """The nearest-rank percentile, in milliseconds."""
-        return sorted(self.seconds)[ceil(share * len(self.seconds)) - 1] * 1000
 
 
 def load(files: Iterable[Path], label_set: LabelSet) -> list[LabelledRow]:
@@ -57,24 +47,15 @@ def load(files: Iterable[Path], label_set: LabelSet) -> list[LabelledRow]:
     return rows
 
 
-def run(system: System, rows: Sequence[LabelledRow], corpus: Sequence[LabelledRow]) -> Result:
-    """It warms up on other texts and is timed on its first sight of each row, so no cache can help it."""
+def run(system: System, rows: Sequence[LabelledRow]) -> Result:
     print(f"{rows[0].label_set.name}: {system.name}", file=sys.stderr)
-    for row in corpus[:: len(corpus) // WARM_UP + 1]:
-        system.call(row)
-    returned, seconds = [], []
-    for row in rows:
-        started = perf_counter()
-        returned.append(system.call(row))
-        seconds.append(perf_counter() - started)
-
     judged, outcomes = [], []
-    for row, got in zip(rows, returned, strict=True):
-        answer, confidence = system.read(row, got)
+    for row in rows:
+        answer, confidence = system.read(row, system.call(row))
         judged.append(row.verdicts(answer))
         if (right := row.main_verdict(answer)) is not None:
             outcomes.append((confidence, right))
-    return Result(system, judged, outcomes, seconds)
+    return Result(system, judged, outcomes)
 
 
 def coverage(outcomes: Sequence[tuple[float, bool]], precision: float) -> float:
@@ -89,7 +70,6 @@ def report(label_set: LabelSet, rows: Sequence[LabelledRow], results: Sequence[R
     scored = [row for row in rows if row.expect.keys() & label_set.main]
     curve = thresholds.curve(scored, gate)
 
-    ours = results[0]
     table = {"": [result.system.name for result in results], "---": ["---:"] * len(results)}
     if len(label_set.main) > 1:
         table[" and ".join(label_set.main)] = [percent(score(right for _, right in r.outcomes).share) for r in results]
@@ -102,9 +82,6 @@ def report(label_set: LabelSet, rows: Sequence[LabelledRow], results: Sequence[R
         shares = [reached.share if reached else 0.0, *(coverage(result.outcomes, precision) for result in results[1:])]
         table[f"settled at {precision:.0%} right"] = [*map(percent, shares)]
     table["calibration error"] = [decimal(calibration(result.outcomes).error) for result in results]
-    table["p50, ms"] = [f"{result.latency(0.5):.3f}" for result in results]
-    table["p99, ms"] = [f"{result.latency(0.99):.3f}" for result in results]
-    table["p50 over ours"] = [f"{result.latency(0.5) / ours.latency(0.5):.1f}×" for result in results]
 
     print(f"\n## {TITLES[label_set.name]}: {len(rows):,} rows\n")
     for name, cells in table.items():
@@ -133,14 +110,10 @@ def main() -> None:
         corpus = load(sorted((CORPUS / FOLDERS[label_set]).glob("*.jsonl")), label_set)
         peers = () if given.no_peers else peers_for(label_set, corpus)
         systems = chain([this_router(label_set), rules_alone(label_set, corpus)], peers)
-        report(label_set, rows, [run(system, rows, corpus) for system in systems])
+        report(label_set, rows, [run(system, rows) for system in systems])
         learnt = {str(row.call["text"]) for row in corpus}
         seen = sum(str(row.call["text"]) in learnt for row in rows)
         print(f"All learnt from {len(corpus):,} corpus rows, which hold {seen:,} of these texts.", flush=True)
-
-    torch = sys.modules.get("torch")
-    threads = f", PyTorch threads: {torch.get_num_threads()}" if torch else ""
-    print(f"\nPython {platform.python_version()} on {platform.machine()}, cores: {os.cpu_count()}{threads}.")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,6 @@ _NEIGHBOURS = ((5, "mean"), (5, "sum"), (15, "sum"), (40, "sum"), (100, "sum"))
 class System:
     name: str
     call: Callable[[LabelledRow], Any]
-    """What is timed."""
     read: Callable[[LabelledRow, Any], tuple[Answer, float]]
     """From the call's result, every label that the system has, and its confidence in the main answer."""
     settings: Mapping[str, Any] = field(default_factory=dict)

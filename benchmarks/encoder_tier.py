@@ -1,68 +1,70 @@
-"""Would a sentence encoder settle more of the outputs that the classifier leaves unsure?
+"""Accuracy, the share settled and LLM calls for each 100 messages, with and without the encoder.
 
     python benchmarks/encoder_tier.py FILE...
 
-A logistic head on all-MiniLM-L6-v2 learns from corpus/prompts. Each second tier then takes the unsure
-rows, surest first, for as long as all that is settled keeps the precision. That cut is chosen on the
-scored rows, so the fair control is the classifier itself with the same freedom. No row's text is printed.
+No LLM is called: a `route` call counts one request for each half that it would send. No row's text is printed.
 """
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
-
-import numpy as np
-from sklearn.linear_model import LogisticRegression
+from statistics import median
 
 from router import Router
-from router.cascade.flow import CaseOptions
-from router.classifier.encoder import Encoder
-from router.output.catalog import READINGS
-from router.output.features import analyse
+from router.evaluation.rows import LabelledRow, read_labelled
 from router.output.label_set import OUTPUT
-from router.output.predict import HEADS
-from router.training.corpus import read_labelled
-from router.training.outputs import RECIPE
+from router.turn.decision import TURN
 
-PRECISIONS = (0.95, 0.97)
+LABELS = {TURN: ("kind", "action_type"), OUTPUT: ("shape", "intent", "complexity", *OUTPUT.numbers)}
 
 
-def is_right(answer, row):
-    return answer.shape in row.expect["shape"] and answer.content_mode in row.expect["content_mode"]
+def measure(router, row):
+    """Whether each thing that applies to this row holds for it."""
+    decision = getattr(router, f"{row.label_set.call}_sync")(**row.call)
+    answer, route = dict(decision), router.route_sync(**row.call)
+    found = {label: right for label, right in row.verdicts(answer).items() if label in LABELS[row.label_set]}
+    # Most rows state no number, and getting those right says little.
+    found = {label: right for label, right in found.items() if row.expect[label][0] is not None}
+    found["settled"] = decision.confident
+    if decision.confident and (right := row.main_verdict(answer)) is not None:
+        found["right when settled"] = right
+    if "kind" in row.expect and "action" not in row.expect["kind"]:
+        found["unwanted work"] = decision.handling == "work"
+    output = route.output
+    found["LLM calls per 100"] = (not route.turn.confident) + bool(output and output.in_scope and not output.confident)
+    return found, decision
 
 
-def settled(sure, odds, unsure, precision):
-    ranked = sorted(zip(odds.max(axis=1), odds.argmax(axis=1), range(len(unsure)), strict=True), reverse=True)
-    right = np.cumsum(sure + [is_right(READINGS[best], unsure[n]) for _, best, n in ranked])
-    holding = np.flatnonzero(right >= precision * np.arange(1, len(right) + 1)) + 1
-    return max([count for count in holding if count >= len(sure)], default=float("nan")) / len(right)
+def report(title, rows, routers):
+    print(f"\n| {title}: {len(rows)} rows | {' | '.join(routers)} |\n|---|{'--:|' * len(routers)}")
+    table = defaultdict(list)
+    for router in routers.values():
+        outcomes, times = defaultdict(list), []
+        for found, decision in (measure(router, row) for row in rows):
+            for name, holds in found.items():
+                outcomes[name].append(holds)
+            if any(each.rule == "encoder" for each in decision.evidence):
+                times.append(decision.elapsed_ms)
+        for name, own in outcomes.items():
+            table[name].append(f"{100 * sum(own) / len(own):.1f} ({sum(own)}/{len(own)})")
+        if times:
+            table["median ms, if the encoder ran"] = ["", f"{median(times):.1f}"]
+    for name, cells in table.items():
+        print(f"| {name} | {' | '.join(['', *cells][-len(routers) :])} |")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("files", nargs="+", type=Path)
-    rows = [row for row in read_labelled(parser.parse_args().files, OUTPUT) if row.has(OUTPUT.main)]
-    router, encoder = Router(), Encoder("Xenova/all-MiniLM-L6-v2")
-    decided = [(router.classify_sync(row.message.original), row) for row in rows]
-    sure = [is_right(output, row) for output, row in decided if output.confident]
-    unsure = [row for output, row in decided if not output.confident]
-
-    corpus = [row for row in RECIPE.read_corpus() if row.has(OUTPUT.main) and not row.exchange.user]
-    targets = [HEADS["reading"].index(example.answers["reading"][0]) for example in map(RECIPE.example, corpus)]
-    head = LogisticRegression(C=10, max_iter=500).fit(encoder.encode([row.message.request for row in corpus]), targets)
-    encoded = np.full((len(unsure), len(READINGS)), 1e-9)
-    encoded[:, head.classes_] = head.predict_proba(encoder.encode([row.message.request for row in unsure]))
-    model = CaseOptions().classifier_for(OUTPUT).model
-    own = np.array([[*model.predict(analyse(row.message).features)["reading"].values()] for row in unsure])
-    both = np.sqrt(own * encoded)
-
-    print(f"The gate settles {len(sure) / len(rows):.1%} of {len(rows)} rows, {np.mean(sure):.1%} of them rightly.\n")
-    print("| Second tier |", *(f"Settled at {p:.0%} |" for p in PRECISIONS), "\n|---|" + "--:|" * len(PRECISIONS))
-    for name, odds in (
-        ("The classifier again", own),
-        ("Encoder", encoded),
-        ("Both", both / both.sum(1, keepdims=True)),
-    ):
-        print(f"| {name} |", *(f"{settled(sure, odds, unsure, p):.1%} |" for p in PRECISIONS))
+    parser.add_argument("files", nargs="+", help="labelled rows; join files with + to score them as one")
+    parser.add_argument("--encoder", default=True, metavar="FOLDER", help="another model than the installed one")
+    given = parser.parse_args()
+    routers = {"Default": Router(), "With the encoder": Router(encoder=given.encoder)}
+    for group in given.files:
+        files = [Path(name) for name in group.split("+")]
+        rows = [row for file in files for row in read_labelled(file, tuple(LABELS), quote=False)]
+        for label_set in LABELS:
+            if own := [row for row in rows if isinstance(row, LabelledRow) and row.label_set is label_set]:
+                report(f"{label_set.name}s of {' and '.join(file.stem for file in files)}", own, routers)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,4 @@
-"""The classifiers that the benchmarks set beside this router, each as its own documentation sets it up.
-
-transformers needs tokenizers below 1.0 and this project's `semantic` extra needs 1.0 or later, so
-a process can hold these peers or the project's encoder, but not both.
-"""
+"""The classifiers that the benchmarks set beside this router, each as its own documentation sets it up."""
 
 import hashlib
 import os

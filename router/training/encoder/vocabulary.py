@@ -1,7 +1,8 @@
 """Cut the base model's vocabulary, which is four fifths of its size, to the pieces that common languages use."""
 
 import json
-from collections import Counter
+import math
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import wordfreq
 from tokenizers import Tokenizer
 
-_PIECES = 53_000
-# How much each language counts. Any other still has the pieces that it shares with these.
+_PIECES = 97_000
+# How much each language counts. Any other keeps only its commonest pieces.
 _LANGUAGES = {
     "en": 12.0,
     **dict.fromkeys(("zh", "es", "pt", "fr", "de", "ja", "ru", "ko"), 1.0),
@@ -20,6 +21,9 @@ _LANGUAGES = {
 _WORDS_A_LANGUAGE = 40_000
 # A use in the corpus counts as a word of this frequency.
 _CORPUS_USE = 2e-5
+# A piece can span several words of unspaced text, which no list of words shows, so its own frequency counts too.
+_UNSPACED = re.compile(r"[\u3040-\u9fff]")
+_OWN_FREQUENCY = {True: 40.0, False: 0.5}
 _SPECIAL = 4
 
 
@@ -28,15 +32,16 @@ def cut_vocabulary(base: Path, texts: Iterable[str]) -> tuple[dict[str, Any], li
     whole = json.loads(base.read_bytes())
     whole |= {"truncation": None, "padding": None, "post_processor": None, "added_tokens": []}
     tokenizer: Any = Tokenizer.from_str(json.dumps(whole))
-    uses: Counter[int] = Counter()
+    pieces = whole["model"]["vocab"]
+    uses = [math.exp(score) * _OWN_FREQUENCY[bool(_UNSPACED.search(piece))] for piece, score in pieces]
     for text, weight in (*_common_words(), *((text, _CORPUS_USE) for text in texts)):
         for piece in tokenizer.encode(text).ids:
-            uses[piece] += weight  # type: ignore[assignment]
-    pieces = whole["model"]["vocab"]
+            uses[piece] += weight
+    ranked = sorted(range(len(pieces)), key=uses.__getitem__, reverse=True)[:_PIECES]
     # With its letters kept, a word whose piece was cut can still be spelt.
-    letters = {letter for piece, _ in uses.most_common(_PIECES) for letter in pieces[piece][0]}
+    letters = {letter for piece in ranked for letter in pieces[piece][0]}
     needed = [*range(_SPECIAL), *(n for n, (piece, _) in enumerate(pieces) if piece in letters)]
-    kept = sorted(list(dict.fromkeys([*needed, *(piece for piece, _ in uses.most_common())]))[:_PIECES])
+    kept = sorted(list(dict.fromkeys([*needed, *ranked]))[:_PIECES])
     # No piece holds a space, so with one, a special token cannot be typed.
     vocabulary = [[" " * (n < _SPECIAL) + pieces[n][0], round(pieces[n][1], 2)] for n in kept]
     return whole | {"model": whole["model"] | {"vocab": vocabulary}}, kept

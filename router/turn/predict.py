@@ -20,7 +20,7 @@ from router.turn.features import Analysis, analyse
 from router.turn.labels import DESCRIBES, STANCES, ActionType, Handling, Kind, Stance, handling_for, implied_kinds
 from router.turn.repeats import earlier_questions, repeat_features
 from router.turn.rules.social import SOCIAL_WORDS
-from router.turn.stance import HOLDS_BACK, likeliest_stance, ruled_stance, withholds_consent
+from router.turn.stance import HOLDS_BACK, likeliest_stance, may_be_a_reply, ruled_stance, withholds_consent
 from router.turn.wording import READS_AS
 
 HEADS: dict[str, Sequence[str]] = {
@@ -211,6 +211,8 @@ class TurnCase:
         return "there may be more to it" if others or self.message.material else None
 
     def _withholds_consent(self, stance: Stance | None, rule: Hit | None = None) -> bool:
+        if self.encoded and not self._english() and may_be_a_reply(self.message, self.exchange, self.odds["stance"]):
+            return True
         return withholds_consent(self.analysis, self.odds["stance"], stance, rule, self.model.tables["meaning"].rows)
 
     def _when_unsure(self, kind: Kind, stance: Stance | None) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Container, Mapping
 
 from router.cascade.rules import Hit
+from router.text.clean import Message
+from router.text.history import Exchange
 from router.turn.consent import SHORT
 from router.turn.features import Analysis
 from router.turn.labels import STANCES, Kind, Stance
@@ -16,6 +18,9 @@ _MAY_HOLD_BACK = 0.15
 # With no assent that a rule knows, the classifier must be this sure of one.
 _SURELY_ACCEPTS = 0.97
 _FEW_WORDS = 4
+_SURELY_NO_STANCE = 0.98
+# About six words in any script.
+_FEW_BYTES = 36
 
 
 def ruled_stance(analysis: Analysis, stance: Stance) -> Stance:
@@ -76,3 +81,8 @@ def withholds_consent(
         # No rule knows every way to say yes, but praise and thanks are none of them.
         return unknown or odds[Stance.ACCEPT] < _SURELY_ACCEPTS or not COURTESIES.isdisjoint(words)
     return (consent.assents and unknown) or sum(map(odds.__getitem__, HOLDS_BACK)) >= _MAY_HOLD_BACK
+
+
+def may_be_a_reply(message: Message, exchange: Exchange, odds: Mapping[str, float]) -> bool:
+    """For a language that no rule reads. The encoder alone takes some refusals for assents or orders."""
+    return odds["none"] < _SURELY_NO_STANCE or bool(exchange.assistant and len(message.request.encode()) <= _FEW_BYTES)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from router.classifier.model import Heads
 from router.output.extract.details import Details
@@ -13,7 +14,9 @@ NUMBER_HEADS: dict[str, Sequence[str]] = {
     "time_horizon_days": (_NONE, _OTHER, *map(str, (*range(1, 8), 10, 14, 21, 28, 30, 42, 56, 60, 84, 90, 180, 365))),
 }
 _NUMBER = re.compile(r"(?<![\d.,:])\d{1,3}(?![.,:]?\d)")
-_SURE = 0.7
+_LIKELY, _SURE = 0.5, 0.75
+# The encoder overlooks more numbers than it invents, and to settle the prompt would lose them.
+_SURELY_NONE, _SURELY_NONE_AMONG_DIGITS = 0.9, 0.98
 _UNWRITTEN = 0.05
 
 
@@ -22,13 +25,14 @@ def number_class(head: str, value: int | None) -> str:
 
 
 def with_estimates(details: Details, message: Message, heads: Heads) -> tuple[Details, bool]:
-    """The details with each number that the encoder is sure of, and whether it is sure of both."""
-    written, found = set(map(int, _NUMBER.findall(message.folded))) - {0}, {}
+    """The details with each number that is likely, and whether the encoder is sure of both."""
+    written, found, sure = set(map(int, _NUMBER.findall(message.folded))) - {0}, dict[str, Any](), True
     for head, units in (("item_count", (1,)), ("time_horizon_days", (1, 7, 30, 365))):
         value, chance = _estimate(head, heads[head], {number * unit for number in written for unit in units})
-        if chance >= _SURE:
+        sure &= chance >= (_SURE if value else _SURELY_NONE_AMONG_DIGITS if written else _SURELY_NONE)
+        if chance >= _LIKELY:
             found[head] = value
-    return details._replace(**found), len(found) == len(NUMBER_HEADS)  # type: ignore[arg-type]
+    return details._replace(**found), sure
 
 
 def _estimate(head: str, odds: Mapping[str, float], written: set[int]) -> tuple[int | None, float]:

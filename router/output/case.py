@@ -20,7 +20,6 @@ from router.output.extract.estimates import with_estimates
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
 from router.output.labels import Reading, Shape
-from router.output.matrix import open_readings
 from router.output.pins import Pins
 from router.output.predict import Odds, Prediction, alternatives, by_llm, predict, predict_revision
 from router.output.revision import is_software_work, revised_reading, summary
@@ -61,7 +60,8 @@ class OutputCase:
 
     def after(self, previous: Output | None) -> Self:
         """Read the message as following this output."""
-        self.previous, self.amended = previous, self._amended_offer(previous)
+        self.previous = previous
+        self.amended = self._amended_offer(previous) if self.exchange.assistant else None
         if not previous or self.amended:
             return self
         if self.reads_as_revision and "revises" not in self.ruled:
@@ -78,10 +78,9 @@ class OutputCase:
 
     def _may_accept_unread_offer(self) -> bool:
         """The rules find offers and assents in English only, and "sí, hazlo" alone seems to ask for nothing."""
-        encoder, assistant = self.options.classifier_for(OUTPUT).encoder, self.exchange.assistant
-        return bool(encoder and assistant and not self.offer) and (
-            encoder(self.message.request, assistant)["stance"]["accept"] >= _MAY_ACCEPT  # type: ignore[misc]
-        )
+        if self.offer or not self.exchange.assistant or not (encoder := self.options.classifier_for(OUTPUT).encoder):
+            return False
+        return encoder(self.message.request, self.exchange.assistant)["stance"]["accept"] >= _MAY_ACCEPT
 
     def _odds(self, message: Message) -> Odds:
         return Odds(self.options.classifier_for(OUTPUT), analyse(message, self.pins.catalog), self.pins)
@@ -200,7 +199,7 @@ class OutputCase:
 
     def _settled(self) -> bool:
         """The caller left one reading open."""
-        return len(open_readings(self.pins)) == 1
+        return len(self.odds.open_readings) == 1
 
     def _decision(
         self,
@@ -230,7 +229,11 @@ class OutputCase:
             shape=shape,
             content_mode=mode,
             complexity=found.complexity,
-            **details._asdict(),
+            item_count=details.item_count,
+            time_horizon_days=details.time_horizon_days,
+            custom_properties=details.custom_properties,
+            title=details.title,
+            request=details.request,
             scheduler=catalog.shapes[shape].scheduler,
             groups=catalog.shapes[shape].groups,
             corrections=found.corrections,

@@ -14,7 +14,7 @@ from router.output.extract.horizon import time_horizon
 from router.output.labels import INTENTS, Shape
 from router.output.request import Request, find_request
 from router.output.rules import agree, named_later, request_hits
-from router.output.rules.exclusions import EXCLUSIONS
+from router.output.rules.exclusions import ruled_out
 from router.output.rules.goals import ERRANDS, GOALS, errands
 from router.output.word_lists import BEFORE_A_NOUN, BOUNDARY, DETERMINER, WRITTEN_PIECES, is_plural, plural
 from router.text.clean import Message
@@ -93,8 +93,8 @@ def analyse(message: Message, catalog: Catalog = CATALOG) -> Analysis:
     """Parse the request, run the rules over it and list the features."""
     request = find_request(message)
     count, horizon = item_count(message, request), time_horizon(message, request)
-    words, asking, phrase = message.whole.words, request.clause.words, request.phrase.words
-    hits, exclusions = errands(message) or request_hits(request), EXCLUSIONS.scan(message.whole)
+    words, asking, phrase = message.whole.words, request.clause.words, request.phrase
+    hits, exclusions = errands(message) or request_hits(request), ruled_out(message.whole)
     excluded = {hit.cue.excludes or "" for hit in exclusions}
     if excluded:
         hits = [hit for hit in hits if hit.cue.labels.get("shape") not in excluded]
@@ -174,7 +174,7 @@ def topic_features(words: Iterable[str]) -> Features:
 
 
 def _structure(request: Request, names: list[str], count: Quantity | None, horizon: Quantity | None) -> list[str]:
-    opener, head, phrase, order = request.opener, request.head, request.phrase.words, request.order.words
+    opener, head, phrase, order = request.opener, request.head, request.phrase, request.order.words
     number = "plural" if is_plural(head) else "singular"
     lead = names[0] if names else ""
     return [
@@ -192,20 +192,27 @@ def _structure(request: Request, names: list[str], count: Quantity | None, horiz
         f"count {count and count.value.bit_length()}",
         f"horizon {horizon and horizon.value.bit_length()}",
         f"spans {horizon is not None} {lead}",
-        *["^" + " ".join(order[:size]) for size in (1, 2, 3)],
+        "^" + " ".join(order[:1]),
+        "^" + " ".join(order[:2]),
+        "^" + " ".join(order[:3]),
     ]
 
 
 def _conversation(message: Message, request: Request) -> set[str]:
     """Signs that a message leans on what came before it, or is chat about some other work."""
     words, order = message.whole.words, request.order.words
-    size = len(words).bit_length()
-    return {
-        *[_REFERRING[word] for word in _REFERRING.keys() & words],
-        *["early " + _REFERRING[word] for word in order[:5] if word in _REFERRING],
-        *["pasted" for _ in message.material[:1]],
-        *["^" + " ".join(words[:length]) for length in (1, 2)],
-        *["object " + word for word in request.clause.words[request.subject : request.subject + 1]],
+    signs = {
+        "^" + " ".join(words[:1]),
+        "^" + " ".join(words[:2]),
         f"{request.form.name} {bool(request.opener)} {request.clause.asks}",
-        f"english {has_english(words)} {size}",
+        f"english {has_english(words)} {len(words).bit_length()}",
     }
+    signs.update(filter(None, map(_REFERRING.get, words)))
+    for word in order[:5]:
+        if word in _REFERRING:
+            signs.add("early " + _REFERRING[word])
+    if message.material:
+        signs.add("pasted")
+    if request.subject < len(request.clause.words):
+        signs.add("object " + request.clause.words[request.subject])
+    return signs

@@ -73,5 +73,5 @@ def _is_head(request: Request, hit: Hit) -> bool:
     before = len(request.clause.words) - len(request.order.words)
     start = before + request.order.word_at(hit.match.start())
     end = start + hit.match[0].count(" ") + 1
-    inside = request.phrase_end - len(request.phrase.words) <= start < request.phrase_end
+    inside = request.phrase_end - len(request.phrase) <= start < request.phrase_end
     return inside and (end >= request.phrase_end or name_ends_at(request.clause, end))

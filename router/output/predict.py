@@ -116,7 +116,7 @@ class Odds:
         if classifier.encoder:
             encoded, english = classifier.encoder(analysis.message.request, ""), self._english
             heads, self.foreign = pooled(heads, encoded, readable=english), None if english else encoded
-        catalog = pins.catalog
+        catalog, self.open_readings = pins.catalog, open_readings(pins)
         intents: Sequence[str] = _PUBLISHING if analysis.counted_pieces else ()
         self.removed = 0.0
         """The odds of the shapes that the catalog has removed."""
@@ -160,8 +160,9 @@ class Odds:
 
     def revises(self) -> bool:
         """Whether a revision is likelier than the best reading of the message as a new request."""
-        bar = _SURELY_REVISES if self.analysis.stands_alone else _REVISES
-        if self.revision < bar or not self.analysis.message.whole.words:
+        if self.revision < _REVISES or not self.analysis.message.whole.words:
+            return False
+        if self.revision < _SURELY_REVISES and self.analysis.stands_alone:
             return False
         # Unreadable text has no clear reading whatever it asks for.
         clarity = max(self.readings.values()) if self.legible() else 1.0
@@ -218,7 +219,7 @@ class Odds:
 
     def named_readings(self) -> dict[Reading, float]:
         """The odds of the shape that the prompt names outright, if the caller leaves it open."""
-        return {each: self.readings[each] for each in open_readings(self.pins) if each.shape == self.analysis.named}
+        return {each: self.readings[each] for each in self.open_readings if each.shape == self.analysis.named}
 
     def likeliest(self, readings: Mapping[Reading, float]) -> tuple[str, Reading]:
         """The most probable valid combination."""
@@ -238,7 +239,7 @@ class Odds:
         A pinned intent closes none here: a prompt that asks for a shape outside its row should be unsure. So
         should one that asks for a shape that the catalog has removed.
         """
-        total = sum(map(self.readings.__getitem__, open_readings(self.pins)), self.removed)
+        total = sum(map(self.readings.__getitem__, self.open_readings), self.removed)
         return self.readings[reading] / (total or 1.0)
 
     def complexity(self, reading: Reading, details: Details) -> tuple[Complexity, float]:
@@ -301,7 +302,7 @@ def predict_revision(odds: Odds, previous: Output, chance: float, callers_rule: 
     reasoning = f"It revises the previous request, which {'stays' if kept else 'becomes'} {_described(reading)}."
     trusted = plain and reading == wanted and (chance == 1 or odds.revision >= _SURELY_REVISES)
     found = Prediction(intent, reading, confidence, Source.CLASSIFIER, reasoning, trusted)
-    if len(open_readings(pins)) == 1:
+    if len(odds.open_readings) == 1:
         found.confidence, found.source = 1.0, Source.PINNED
     _credit(found, odds, callers_rule)
     found.complexity, found.scores = pins.complexity or previous.complexity, odds.scores(found)
@@ -321,7 +322,7 @@ def _credit(found: Prediction, odds: Odds, callers_rule: str | None) -> None:
 
 
 def _by_pins(odds: Odds) -> Prediction | None:
-    if len(left := open_readings(odds.pins)) > 1:
+    if len(left := odds.open_readings) > 1:
         return None
     intent, reading = odds.likeliest({left[0]: 1.0})
     return Prediction(intent, reading, 1.0, Source.PINNED, f"The caller asked for {_described(reading)}.")

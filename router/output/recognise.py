@@ -115,8 +115,8 @@ class Recogniser:
         named = not mentioned and any(rule.startswith("names-") for rule in rules)
         words = request.naming.words if named else whole.words
         return {
-            "reading": Prompt(words, request.phrase.words, mentioned, heads, bool(rules), named),
-            "intent": Prompt(whole.words, request.phrase.words, found(self._domains, "intent", whole), heads),
+            "reading": Prompt(words, request.phrase, mentioned, heads, bool(rules), named),
+            "intent": Prompt(whole.words, request.phrase, found(self._domains, "intent", whole), heads),
         }
 
     def _shape_chances(self, prompt: Prompt, analysis: Analysis) -> dict[str, float]:

@@ -118,9 +118,13 @@ class Request:
     """Its verb or question words ("write", "how do i"); empty for a bare phrase."""
     order: Clause
     """`clause` without the polite words before its opener."""
-    phrase: Clause
+    phrase: list[str]
     """The noun phrase that names the result, without its topic: "blog titles"."""
     phrase_end: int
+    head: str
+    """The last word of `phrase`."""
+    link: str
+    """The word after `phrase`: "on", "for"."""
     naming: Clause
     """`order` up to the end of `phrase`: "write 10 blog titles"."""
     subject: int
@@ -128,16 +132,6 @@ class Request:
     form: Form
     verb: str
     """The verb of making whose object is the subject, if there is one."""
-
-    @property
-    def head(self) -> str:
-        """The last word of `phrase`."""
-        return self.phrase.words[-1] if self.phrase.words else ""
-
-    @property
-    def link(self) -> str:
-        """The word after `phrase`: "on", "for"."""
-        return self.clause.words[self.phrase_end] if self.phrase_end < len(self.clause.words) else ""
 
     @property
     def wants_prose(self) -> bool:
@@ -260,9 +254,10 @@ def _parsed(clause: Clause, opening: re.Match[str] | None) -> Request:
     while first < len(words) and words[first] in BEFORE_A_NOUN:
         first += 1
     end = noun_phrase_end(clause, first := min(first, len(words)))
-    order = clause.part(at) if at else clause
+    order, phrase = clause.part(at) if at else clause, words[first:end]
+    head, link = phrase[-1] if phrase else "", words[end] if end < len(words) else ""
     subject = _subject(clause, lead, opener, at, start)
-    return Request(clause, opener, order, clause.part(first, end), end, clause.part(at, end), *subject)
+    return Request(clause, opener, order, phrase, end, head, link, clause.part(at, end), *subject)
 
 
 def _subject(clause: Clause, lead: re.Match[str], opener: str, at: int, start: int) -> tuple[int, Form, str]:

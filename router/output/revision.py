@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from functools import cache
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import Any, cast
 
 from router.cascade.proposal import read_decision
@@ -144,7 +144,7 @@ def _named(request: Request, catalog: Catalog, timed: bool) -> str | None:
     """The shape that a request names. `timed` is whether the one before it was laid out in time."""
     if catalog.recogniser and (own := catalog.recogniser.named(request)):
         return own
-    if " list of " in f" {request.phrase.text} ":
+    if ("list", "of") in pairwise(request.phrase):
         return Shape.CHECKLIST
     hits = [hit.cue for hit in request_hits(request) if hit.cue.name.startswith("names-")]
     if firm := next((cue.labels["shape"] for cue in hits if "shape" in cue.labels), None):

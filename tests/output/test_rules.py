@@ -67,7 +67,7 @@ def test_the_index_finds_what_trying_every_rule_would():
     ],
 )
 def test_the_request_names_the_result(prompt, phrase):
-    assert " ".join(find_request(clean(prompt)).phrase.words) == phrase
+    assert " ".join(find_request(clean(prompt)).phrase) == phrase
 
 
 def test_evidence_inside_a_quoted_first_request_points_at_the_original():

@@ -1,7 +1,8 @@
 """A shape that the person rules out: "not a checklist". These rules read the whole prompt."""
 
-from router.cascade.rules import Cue, CueTable
+from router.cascade.rules import Cue, CueTable, Hit
 from router.output.labels import SHAPES
+from router.text.clauses import Clause
 from router.text.word_lists import Words
 
 REFUSING = Words("""
@@ -9,6 +10,7 @@ REFUSING = Words("""
     do not, do not want, do not need, instead of, rather than, forget, not looking for, not asking for,
     no need for, not after
 """)
+_OPENS_A_REFUSAL = frozenset(phrase.partition(" ")[0] for phrase in REFUSING)
 _FILLER = Words("a, an, the, any, another, full, whole, detailed, long, day by day, step by step")
 # The kind of a shape does not bring it back: "no content calendar".
 _KIND = Words("content, posting, editorial, marketing, daily, weekly, monthly, study, travel, meal, workout, formal")
@@ -26,3 +28,8 @@ def ruling_out(shape: str, names: Words) -> Cue:
 
 
 EXCLUSIONS = CueTable(*(ruling_out(shape, Words(shape, each.ruled_out_by)) for shape, each in sorted(SHAPES.items())))
+
+
+def ruled_out(whole: Clause) -> list[Hit]:
+    """Most prompts name a shape and refuse none, and these patterns are slow to compile and to search."""
+    return [] if _OPENS_A_REFUSAL.isdisjoint(whole.words) else EXCLUSIONS.scan(whole)

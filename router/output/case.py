@@ -11,7 +11,7 @@ from router.cascade.question import Question, question
 from router.cascade.rules import evidence, first_match
 from router.output.answers import OutputAnswer, ShapeAnswer, answer_model, system_prompt
 from router.output.complexity import stated_complexities
-from router.output.conversation import offer_taken_up, past_a_remark, read_conversation
+from router.output.conversation import past_a_remark, read_conversation
 from router.output.decision import Output, definitions
 from router.output.extract.context import Quantity
 from router.output.extract.deadline import deadline
@@ -25,7 +25,7 @@ from router.output.predict import Odds, Prediction, alternatives, by_llm, predic
 from router.output.revision import is_software_work, revised_reading, summary
 from router.text.clean import Message, clean
 from router.text.history import Exchange
-from router.turn.consent import accepted_offer
+from router.turn.consent import accepted_offer, offer_taken_up
 
 # No more is read of an earlier message, which bounds what a long history costs.
 _EARLIER_CHARACTERS = 8000

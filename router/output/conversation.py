@@ -1,4 +1,4 @@
-"""Read a conversation for an output: its topic, the last reply's layout, and how a message takes that reply up."""
+"""Read a conversation for an output: its topic, the last reply's layout, and what follows a remark on it."""
 
 import re
 from collections.abc import Sequence
@@ -8,11 +8,8 @@ from router.output.features import FUNCTION_WORDS
 from router.output.labels import Shape
 from router.output.word_lists import HANDING_OVER, MAKING
 from router.text.clean import Message, clean
-from router.text.history import Exchange
 from router.text.word_lists import Words
-from router.turn.consent import read_consent
 from router.turn.moods import read_moods
-from router.turn.offer import find_offer
 
 # No more is read of each text, which bounds what a long history costs.
 _SAID_CHARACTERS, _REPLY_CHARACTERS = 400, 1000
@@ -27,8 +24,6 @@ _LAYOUTS = {
     r"^\|.*\|": (Shape.COMPARISON, Shape.BUDGET, Shape.TRACKER, Shape.SCHEDULE),
     r"^ *(?:\d+[.)]|[-*•]) ": (Shape.CHECKLIST, Shape.PROJECT),
 }
-# A bare "ok" may only be clearing the throat.
-_YES_AND_MORE = r"(?:yes|yeah|yep|yup|sure|ok(?= (?:but|just|only)\b)) "
 _LONGEST_REMARK, _SHORTEST_REQUEST = 14, 4
 
 
@@ -65,13 +60,3 @@ def past_a_remark(message: Message) -> Message | None:
         return None
     start = message.locate(*rest[0].span(0, len(rest[0].text)))[0]
     return clean(" " * start + message.original[start:])
-
-
-def offer_taken_up(message: Message, exchange: Exchange) -> Message | None:
-    """What the assistant offered, as an order, if the message says yes and goes on: "yes, but only 3"."""
-    if not (re.match(_YES_AND_MORE, message.whole.text) and (offer := exchange.read_assistant(find_offer))):
-        return None
-    # "Only" limits what is made. Any other condition, negation or delay leaves the offer open.
-    rest = clean(re.sub(r"\bonly\b", "", message.folded))
-    consent = read_consent(rest.whole, read_moods(rest.clauses), offer, pasted=False)
-    return None if consent.reservations else offer.order

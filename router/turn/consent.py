@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from router.cascade.rules import Hit
 from router.text.clauses import Clause
-from router.text.clean import Message
+from router.text.clean import Message, clean
 from router.text.history import Exchange
 from router.text.word_lists import Words
 from router.turn.moods import ASKS_FOR_WORK, Mood, read_moods
@@ -20,6 +20,7 @@ from router.turn.rules.replies import CLAUSE_REPLIES, GOING_AHEAD, NEGATION, SIG
 # A leading "ok" may only be clearing the throat.
 _FIRM_YES = Words("yes, yeah, yep, yup, sure")
 _YES = Words(_FIRM_YES, "ok, k, alright")
+_YES_AND_MORE = re.compile(rf"(?:{_FIRM_YES}|ok(?= (?:but|just|only)\b)) ")
 _ACCEPTING = frozenset(("assent-clause", "picks"))
 _WANTS_WORK = Words(ASKS_FOR_WORK, "wish, fault, study")
 # In a short reply, a yes is cancelled wherever it stands.
@@ -117,6 +118,16 @@ def accepted_offer(message: Message, exchange: Exchange) -> Message | None:
         return None
     consent = read_consent(message.whole, read_moods(message.clauses), offer, bool(message.material))
     return (offer.order or offer.message) if consent.assents and not (consent.withheld or consent.orders) else None
+
+
+def offer_taken_up(message: Message, exchange: Exchange) -> Message | None:
+    """What the assistant offered, as an order, if the message says yes and goes on: "yes, but only 3"."""
+    if not (_YES_AND_MORE.match(message.whole.text) and (offer := exchange.read_assistant(find_offer))):
+        return None
+    # "Only" limits what is made. Any other condition, negation or delay leaves the offer open.
+    rest = clean(re.sub(r"\bonly\b", "", message.folded))
+    consent = read_consent(rest.whole, read_moods(rest.clauses), offer, pasted=False)
+    return None if consent.reservations else offer.order
 
 
 def _echoes(mood: Mood, offered: set[str]) -> bool:

@@ -40,3 +40,9 @@ async def test_every_input_replays_to_the_models_own_answer_or_its_repair():
             assert before == {"shape": answer["shape"], "content_mode": answer["content_mode"]}
             assert (decision.shape, decision.content_mode) in valid_readings(decision.intent)
     assert (use.stale(FIXTURES), use.unused(FIXTURES)) == ([], [])
+
+
+def test_a_real_answer_gives_the_details_that_no_rule_can_read():
+    with Router(LLM(MODEL, fixtures=FIXTURES, deadline=60)) as router:
+        output = router.classify_sync("Schreibe 10 Blogartikel über KI", escalate="always")
+    assert (output.item_count, output.source) == (10, "llm")

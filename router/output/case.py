@@ -22,7 +22,7 @@ from router.output.label_set import OUTPUT
 from router.output.labels import Reading, Shape
 from router.output.pins import Pins
 from router.output.predict import Odds, Prediction, alternatives, by_llm, predict, predict_revision
-from router.output.revision import is_software_work, revised_reading, summary
+from router.output.revision import is_software_work, only_names_a_layout, revised_reading, summary
 from router.text.clean import Message, clean
 from router.text.history import Exchange
 from router.turn.consent import accepted_offer, offer_taken_up
@@ -31,6 +31,8 @@ from router.turn.consent import accepted_offer, offer_taken_up
 _EARLIER_CHARACTERS = 8000
 # Below this, a label of an earlier request is a guess that the rest of the conversation may correct.
 _WEAK = 0.8
+# The rule has too few hits to be measured, so it leaves the gate to the classifier.
+_LAYOUT_REVISES = 0.85
 _MAY_ACCEPT = 0.25
 _AMENDED = "It accepts what the assistant offered, with a change."
 _OUT_OF_SCOPE = "It is out of scope: it asks for nothing that a shape can hold."
@@ -87,6 +89,8 @@ class OutputCase:
 
     def _read(self, odds: Odds) -> None:
         self.odds, self.analysis = odds, odds.analysis
+        if only_names_a_layout(self.analysis):
+            odds.revision = max(odds.revision, _LAYOUT_REVISES)
         # Whoever names a shape knows that one is wanted.
         self.in_scope: bool = self.ruled.get("in_scope", self.pins.shape is not None or odds.in_scope())
         self.reads_as_revision: bool = self.ruled.get("revises", odds.revises())

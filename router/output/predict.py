@@ -297,8 +297,10 @@ def predict_revision(odds: Odds, previous: Output, chance: float, callers_rule: 
 
     kept = reading == (previous.shape, previous.content_mode)
     settled = not kept or (previous.confident and not previous.ambiguous)
-    as_revision = chance * _KEEPS * (1.0 if settled else previous.confidence) if reading == wanted else 0.0
-    confidence = round(as_revision + (1 - chance * (reading == wanted)) * odds.share(reading), 4)
+    # The matrix may allow the shape in its other content mode only.
+    chosen = chance * (reading.shape == wanted.shape)
+    as_revision = chosen * _KEEPS * (1.0 if settled else previous.confidence)
+    confidence = round(as_revision + (1 - chosen) * odds.share(reading), 4)
     reasoning = f"It revises the previous request, which {'stays' if kept else 'becomes'} {_described(reading)}."
     trusted = plain and reading == wanted and (chance == 1 or odds.revision >= _SURELY_REVISES)
     found = Prediction(intent, reading, confidence, Source.CLASSIFIER, reasoning, trusted)

@@ -26,6 +26,11 @@ _INTO = (
     r"|on (?=an? (?:\w+ ){0,3}(?:calendar|timeline|board)\b))"
     r"|^(?=(?:an? )?(?:\w+ ){1,3}(?:instead|please)\b)"
 )
+_ONLY_A_LAYOUT = (
+    r"(?:(?:ok|now|no|actually|please|can you) )*"
+    rf"(?:make {_IT}|(?:(?:turn|put|show|do|give me) {_IT} )?(?:as|into|in|on)) "
+    r"an? (?:\w+ )?(?P<name>\w+)(?: instead| please)*(?: \?)?$"
+)
 _ONE_ENTRY = (
     r"(?:write|draft) (?:out |up )?(?:the (?:first|second|third|fourth|fifth|last|best) \w*[^s\W]|number NUM)\b"
 )
@@ -39,6 +44,7 @@ _LAYOUT = Words(*_SHAPE_OF, *SHAPES, "dates, times, table, titles, paragraphs, s
 _VERBS = {"compare": Shape.COMPARISON, "track": Shape.TRACKER, "schedule": Shape.CALENDAR}
 _AFTERTHOUGHT = Words("instead, please, again, too, now, version, format, form")
 _MOST_ENTRIES = 1000
+_FEW_WORDS = 11
 _SOFTWARE_PART = Words("""
     tests, test coverage, test suite, bug, bugs, build, linter, lint errors, type hints, types, logging, endpoint, api,
     button, dropdown, navbar, modal, dark mode, login, auth, authentication, css, function, component, migration,
@@ -90,6 +96,13 @@ def is_software_work(message: Message, previous: Output) -> bool:
     if previous.intent in _MAY_HOLD_SOFTWARE or not SOFTWARE.isdisjoint(previous.request.lower().split()):
         return False
     return any(re.search(_SOFTWARE_WORK, clause.text) for clause in message.clauses[:_MAX_CLAUSES])
+
+
+def only_names_a_layout(analysis: Analysis) -> bool:
+    """Whether the message has no subject of its own, and so is about the result before it: "as a checklist"."""
+    whole, own = analysis.message.whole, analysis.catalog.recogniser
+    found = len(whole.words) < _FEW_WORDS and re.match(_ONLY_A_LAYOUT, whole.text)
+    return bool(found and (found["name"] in _LAYOUT or (own and own.mentioned(whole))))
 
 
 def revised_reading(analysis: Analysis, previous: Output) -> tuple[Reading, bool]:

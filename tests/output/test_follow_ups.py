@@ -97,6 +97,21 @@ def test_a_revision_changes_what_it_names(first, text, changed):
     assert changes(first, text) == changed
 
 
+@pytest.mark.parametrize("text", ["as a checklist", "make it a checklist", "ok put that in a simple checklist please"])
+def test_a_message_that_only_names_a_layout_revises(text):
+    router = Router()
+    previous = router.classify_sync("Plan a 3 day trip to Rome")
+    output = router.classify_sync(text, previous=previous)
+    assert (output.shape, output.title, output.revises) == ("checklist", previous.title, True)
+
+
+def test_a_shape_that_the_matrix_allows_in_one_mode_only_keeps_its_confidence():
+    router = Router()
+    output = router.classify_sync("as a calendar", previous=router.classify_sync("Plan a 3 day trip to Rome"))
+    assert (output.shape, output.content_mode) == ("calendar", False)
+    assert output.confidence > 0.5
+
+
 def test_a_revision_adds_and_drops_fields():
     def names(text):
         return [each.name for each in changes(MEALS, text)["custom_properties"]]

@@ -4,15 +4,16 @@ The server, the command line and evaluation use it directly.
 """
 
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from router.arguments import check_arguments
 from router.cascade.flow import Case, CaseOptions, D, Escalate, Flow, Policy, decide
-from router.cascade.gate import Gate
+from router.cascade.gate import Gate, at_least
 from router.cascade.label_set import LabelSet, one_of
 from router.cascade.proposal import Proposable, Proposal
 from router.cascade.question import as_given
@@ -80,6 +81,14 @@ class _Request:
     """The callbacks that a large call leaves for its caller's loop."""
 
 
+class _Tiers(NamedTuple):
+    """The options of a label set's local tiers, in the order that an unsure case meets them."""
+
+    shipped: CaseOptions
+    learned: CaseOptions | None
+    encoded: CaseOptions | None
+
+
 class Engine:
     """Runs the calls of one set of options. Any number of threads, loops and forked workers may share it."""
 
@@ -97,20 +106,14 @@ class Engine:
         self._given_options = {"prefixes": self._prefixes, "send_pasted": options.send_pasted}
         self._instructions = (options.instructions or "").strip()
         rules = [_compile(rule, self.catalog) for rule in options.rules]
-        self._case_options = {
-            each: CaseOptions(self.gate, _rules_for(each, rules), self._instructions, options.when_unsure)
-            for each in LABEL_SETS.values()
-        }
         weights = {} if options.learned is None else load_learned(options.learned)
-        self._learned_options = {
-            each: shipped.with_learned(each, weights[each.name], self.catalog.own_classes if each is OUTPUT else {})
-            for each, shipped in self._case_options.items()
-            if each.name in weights
-        }
-        self._encoder_options: dict[LabelSet, CaseOptions] = {}
-        if options.encoder:
-            tier = load_encoder(None if options.encoder is True else options.encoder)
-            self._encoder_options = {each: own.with_encoder(each, tier) for each, own in self._case_options.items()}
+        encoder = load_encoder(None if options.encoder is True else options.encoder) if options.encoder else None
+        self._tiers: dict[LabelSet, _Tiers] = {}
+        for each in LABEL_SETS.values():
+            shipped = CaseOptions(self.gate, _rules_for(each, rules), self._instructions, options.when_unsure)
+            own_classes = self.catalog.own_classes if each is OUTPUT else {}
+            learned = shipped.with_learned(each, weights[each.name], own_classes) if each.name in weights else None
+            self._tiers[each] = _Tiers(shipped, learned, encoder and shipped.with_encoder(each, encoder))
         self.tally = Tally()
         traffic = None if options.traffic_log is None else TrafficLog(options.traffic_log, self._prefixes)
         self._client: LLMClient | None = None
@@ -127,6 +130,21 @@ class Engine:
         """A copy with no LLM, which none of this engine's watchers sees, and with other options changed."""
         quiet: dict[str, Any] = {"llm": None, "on_decision": None, "audit_rate": 0, "traffic_log": None}
         return Engine(replace(self.options, **quiet | changes))
+
+    def stricter(self, name: str, threshold: float) -> "Engine":
+        """A copy in which no tier of this label set has a gate below `threshold`. It loads no weights again."""
+
+        def raised(options: CaseOptions) -> CaseOptions:
+            return replace(options, gate=at_least(options.gate, name, threshold))
+
+        other, label_set = copy(self), LABEL_SETS[name]
+        other._tiers = self._tiers | {label_set: _Tiers._make(each and raised(each) for each in self._tiers[label_set])}
+        return other
+
+    def last_gate(self, label_set: LabelSet) -> Gate:
+        """The gate that an unsure decision has failed last. Learnt weights and the encoder have their own."""
+        shipped, learned, encoded = self._tiers[label_set]
+        return (encoded or learned or shipped).gate
 
     def prepare(
         self,
@@ -273,9 +291,9 @@ class Engine:
 
     def _built_in(self, request: _Request, label_set: LabelSet, case: Callable[..., Case[D]]) -> Flow[D]:
         given = (request.message, request.exchange)
-        tiers = (self._learned_options.get(label_set), self._encoder_options.get(label_set))
-        later = [partial(case, options, *given) if options else None for options in tiers]
-        return _watched(request, case(self._case_options[label_set], *given), *later)
+        tiers = self._tiers[label_set]
+        later = [partial(case, options, *given) if options else None for options in tiers[1:]]
+        return _watched(request, case(tiers.shipped, *given), *later)
 
 
 def _watched(request: _Request, case: Case[D], *later: Callable[[], Case[D]] | None) -> Flow[D]:

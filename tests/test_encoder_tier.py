@@ -1,16 +1,22 @@
 import json
+import os
 import pickle
+import re
 import shutil
 import threading
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
 from router import ConfigError, Gate, Router
 from router.classifier import encoder_tier
 from router.classifier.fine_tuned import FineTuned
 from router.cli.app import app
+from router.evaluation import evaluate
+from router.server import create_app
 from router.testing import FakeLLM
 
 ROOT = Path(__file__).parents[1]
@@ -149,6 +155,7 @@ def test_a_folder_a_pickle_and_the_variable_give_the_same_tier(router, monkeypat
         ([POEM, "--encoder"], True),
         (["--encoder", str(SHIPPED), POEM], True),
         (["--encoder", "false", POEM], False),
+        (["--encoder", "True", POEM], True),
     ],
 )
 def test_the_flag_takes_a_folder_or_nothing(words, sure):
@@ -172,3 +179,24 @@ def test_a_missing_or_damaged_folder_is_named(tmp_path):
 
 def test_the_distribution_is_at_most_45_mb():
     assert 0 < sum(file.stat().st_size for file in SHIPPED.glob("*.*")) <= 45_000_000
+
+
+@pytest.mark.parametrize(("name", "call"), [("prompts.jsonl", "classify_sync"), ("turns.jsonl", "triage_sync")])
+async def test_each_threshold_of_an_evaluation_settles_what_that_gate_does(router, tmp_path, name, call):
+    rows = held_out(name)[:12]
+    (file := tmp_path / name).write_text("".join(json.dumps(row) + "\n" for row in rows))
+    ((label_set, part),) = (await evaluate(router, file)).sets.items()
+    for point in part.curve:
+        decide = getattr(Router(encoder=True, gate=Gate(**{label_set: point.threshold})), call)
+        assert sum(decide(row["text"], history=row.get("history")).confident for row in rows) == point.precision.rows
+    assert len(part.curve) > 3
+
+
+def test_the_playground_shows_its_gate(tmp_path):
+    folder = shutil.copytree(files("router_encoder"), tmp_path / "encoder", copy_function=os.symlink)
+    calibration = json.loads((file := folder / "calibration.json").read_text())
+    file.unlink()
+    file.write_text(json.dumps(calibration | {"thresholds": {"turn": 0.61, "action": 0.62, "output": 0.63}}))
+    page = TestClient(create_app(Router(encoder=folder)), base_url="http://localhost").get("/").text
+    gate = json.loads(re.search(r'"lastGate": (\{.*?\})', page)[1])
+    assert (gate["turn"], gate["action"], gate["output"]) == (0.61, 0.62, 0.63)

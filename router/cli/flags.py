@@ -101,7 +101,7 @@ def with_encoder_value(words: list[str]) -> list[str]:
     """Spell a bare `--encoder` out, since Typer has no flag whose value is optional."""
 
     def is_value(word: str) -> bool:
-        return word in ("true", "false") or os.path.isdir(word)
+        return word.lower() in ("true", "false") or os.path.isdir(word)
 
     following = [*words[1:], ""]
     return [

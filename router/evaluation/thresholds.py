@@ -1,8 +1,8 @@
 """What the local tiers would settle at every threshold.
 
-Sorting the rows by confidence would not do. Some decisions stay unsure at any threshold, and a rule gives
-way to the classifier once the threshold passes its precision, which changes the confidence and maybe the
-answer. So each row is decided again, at as many thresholds as it takes to find where it changes.
+Sorting the rows by confidence would not do. Some decisions stay unsure at any threshold, and each tier gives
+way to the next once the threshold passes its confidence, which changes that and maybe the answer. So each
+row is decided again, at as many thresholds as it takes to find where it changes.
 """
 
 from collections import Counter
@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple, Self
 
-from router.cascade.decision import Source
 from router.cascade.label_set import LabelSet
 from router.cascade.rules import Rule
 from router.classifier.calibration import lower_bound
@@ -47,11 +46,10 @@ class LocalTiers:
     @classmethod
     def built_in(cls, engine: Engine, label_set: LabelSet) -> Self:
         names = ("turn", "action") if label_set is TURN else (label_set.name,)
+        own, ungated = engine.local(), engine.local(gate=replace(engine.gate, **dict.fromkeys(names, 0.0)))
 
-        @cache
         def setup(threshold: float | None) -> tuple[Engine, dict[str, Any]]:
-            change = {} if threshold is None else dict.fromkeys(names, threshold)
-            return engine.local(gate=replace(engine.gate, **change)), {}
+            return own if threshold is None else ungated.stricter(label_set.name, threshold), {}
 
         cues = [cue for table in label_set.cues for cue in table.cues]
         action = engine.gate.action if label_set is TURN else None
@@ -108,6 +106,7 @@ def target(points: Sequence[Settling], precision: float) -> Target:
 
 
 def _spans(row: LabelledRow, tiers: LocalTiers) -> Iterator[_Span]:
+    @cache
     def at(step: int) -> Outcome:
         return tiers.decide(row, step / _STEPS)
 
@@ -115,7 +114,7 @@ def _spans(row: LabelledRow, tiers: LocalTiers) -> Iterator[_Span]:
     while first <= _STEPS:
         outcome, last = at(first), _STEPS
         passing = _step_of(outcome.decision.confidence)
-        if outcome.decision.source is Source.RULES and _basis(outcome) != _basis(at(_STEPS)):
+        if _basis(outcome) != _basis(at(_STEPS)):
             last = _last_with(_basis(outcome), at, first, likely=passing)
         if outcome.decision.confident and passing >= first:
             yield _Span(first, min(last, passing), bool(outcome.right))
@@ -134,7 +133,7 @@ def _step_of(confidence: float) -> int:
 
 
 def _last_with(basis: object, at: Callable[[int], Outcome], first: int, likely: int) -> int:
-    """Bisect for the last step with this basis. A rule most often holds up to its own confidence."""
+    """Bisect for the last step with this basis. A tier most often holds up to its own confidence."""
     holds, fails = first, _STEPS
     guesses = [likely + 1, likely]
     while fails - holds > 1:

@@ -8,9 +8,10 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
-from router.cascade.gate import NEAR_TIE, Gate, at_least
-from router.classifier.storage import load_learned
+from router.cascade.gate import NEAR_TIE
 from router.engine import Engine
+from router.output.label_set import OUTPUT
+from router.turn.decision import TURN
 
 # Joined in this order into one module, so they share a scope and the page needs no other request or route for them.
 _SCRIPTS = ("dom", "client", "examples", "conversation", "evidence", "path", "decision", "draw", "main")
@@ -28,7 +29,7 @@ def page(engine: Engine, *, needs_token: bool) -> Page:
         "hasLlm": engine.llm is not None,
         "hasEncoder": bool(engine.options.encoder),
         "gate": asdict(engine.gate),
-        "lastGate": asdict(_last_gate(engine)),
+        "lastGate": asdict(engine.last_gate(TURN)) | {"output": engine.last_gate(OUTPUT).output},
         "nearTie": NEAR_TIE,
     }
     style, script = _read("style.css"), "\n".join(_read(f"script/{name}.js") for name in _SCRIPTS)
@@ -54,14 +55,6 @@ def page(engine: Engine, *, needs_token: bool) -> Page:
         "cache-control": "no-cache",
     }
     return Page(html, headers)
-
-
-def _last_gate(engine: Engine) -> Gate:
-    """The gate that an unsure decision failed. Learnt weights may raise it."""
-    gate, learned = engine.gate, engine.options.learned
-    for name, weights in ({} if learned is None else load_learned(learned)).items():
-        gate = at_least(gate, name, weights.threshold)
-    return gate
 
 
 def _read(name: str) -> str:

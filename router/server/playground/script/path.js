@@ -9,8 +9,8 @@ const entries = (contentMode) => (contentMode ? "items" : "steps");
 /** What the gate saw: the decision before the LLM or the person had a say. */
 const localOf = (message, half) => message.guess?.[half] ?? message.route[half];
 
-/** What the shipped weights leave unsure is decided again by any learnt ones, whose gate may be higher. */
-const gatesOf = (local) => (local.confident ? FACTS.gate : FACTS.lastGate);
+/** What the shipped weights leave unsure is decided again by any learnt ones and the encoder, at their own gate. */
+const gatesOf = (local) => (local.confident && !local.evidence.some(fromEncoder) ? FACTS.gate : FACTS.lastGate);
 const gateOf = (local, half) => gatesOf(local)[local.kind === "action" ? "action" : half];
 
 function path(message, half) {

@@ -7,7 +7,7 @@ import pytest
 from fastapi import FastAPI
 from playwright.sync_api import expect
 
-from router import Gate, Router, Rule
+from router import Gate, Router, Rule, Shape
 from router.server import create_app
 from router.testing import FakeLLM
 from tests.support.browser import PHONE, chromium
@@ -104,6 +104,25 @@ def test_a_shape_that_has_no_card_can_be_chosen(visit, client):
     page.get_by_label("Something else").select_option("budget")
     expect(page.locator("#output h3")).to_have_text("Budget")
     expect(page.get_by_label("Something else")).to_have_value("budget")
+
+
+@pytest.mark.parametrize(
+    ("pins", "open_shapes"),
+    [
+        ({"shapes": ["checklist", "project", "budget", "routine"]}, {"checklist", "project", "budget", "routine"}),
+        ({"content_mode": True}, {shape for shape in Shape if shape.holds_items}),
+        ({"shape": "checklist"}, {"checklist"}),
+    ],
+)
+def test_only_the_shapes_that_the_pins_leave_open_can_be_chosen(visit, client, pins, open_shapes):
+    page = visit(client)
+    page.route(
+        "**/v1/events", lambda call: call.continue_(post_data=call.request.post_data_json | pins | {"ask": "always"})
+    )
+    anew(page, TWO_READINGS)
+    output = Router().classify_sync(TWO_READINGS, **pins)
+    listed = page.locator("select.other option").evaluate_all("options => options.map(({ value }) => value)")
+    assert set(listed) - {""} == open_shapes - {reading["shape"] for reading in output.proposal().readings}
 
 
 def test_the_last_message_can_be_taken_back_with_its_pins(visit, client):

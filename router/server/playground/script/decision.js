@@ -105,10 +105,19 @@ function proposalNote(message, half, past) {
     : "A wrong guess costs a generation. Asking costs a click.";
 }
 
-/** A selector of the shapes that have no card. */
+/** Whether the pins leave this shape open, as `confirm` takes no other. */
+function mayChoose({ value, content_mode: forced }, { pinned, shape, shapes, content_mode }) {
+  const modeFits = !pinned.includes("content_mode") || [null, content_mode].includes(forced);
+  return modeFits && (pinned.includes("shape") ? value === shape : (shapes?.includes(value) ?? true));
+}
+
+/** A selector of the open shapes that have no card. */
 function otherShapes(message, disabled) {
-  const offered = readingsOf(message.proposals.output).map(({ shape }) => shape);
-  const options = catalog.shapes.filter(({ value }) => !offered.includes(value)).map((s) => new Option(s.label, s.value));
+  const proposal = message.proposals.output;
+  const offered = readingsOf(proposal).map(({ shape }) => shape);
+  const options = catalog.shapes
+    .filter((shape) => !offered.includes(shape.value) && mayChoose(shape, proposal.decision))
+    .map(({ label, value }) => new Option(label, value));
   const select = el("select", "other", new Option("Something else…", ""), ...options);
   select.value = options.find(({ value }) => value === choicesOf(message).output)?.value ?? "";
   select.dataset.key = "output-other";
@@ -142,8 +151,7 @@ function proposalPanel(message, half) {
     el("span", "", proposalNote(message, half, past)),
   );
   const panel = el("section", `panel proposal ${half}`, heading, el("div", "cards", ...cards));
-  const { pinned } = message.proposals[half].decision;
-  if (half === "output" && !pinned.includes("shape")) panel.append(otherShapes(message, past));
+  if (half === "output") panel.append(otherShapes(message, past));
   panel.classList.toggle("answered", half in message.confirmed);
   panel.setAttribute("aria-label", question);
   return panel;

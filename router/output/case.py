@@ -70,7 +70,7 @@ class OutputCase:
             self._doubt_revision(previous)
         if not self.reads_as_revision:
             odds, said = self.odds, self.exchange.said or (previous.request,)
-            conversation = read_conversation(said, self.exchange.assistant)
+            conversation = read_conversation(said, self.exchange)
             if previous.in_scope or conversation.shares_a_topic(self.analysis.message.whole.words):
                 odds.favour(conversation, previous.intent if previous.in_scope else None)
             if previous.in_scope and odds.legible() and "revises" not in self.ruled:
@@ -302,26 +302,29 @@ def _standing_output(options: CaseOptions, exchange: Exchange, pins: Pins, today
     """Only the local tiers read the earlier messages."""
     cases, unpinned = [], Pins(shapes=pins.shapes, catalog=pins.catalog)
     for text in exchange.said:
-        message = clean(text[:_EARLIER_CHARACTERS])
+        message = exchange.read(clean, text[:_EARLIER_CHARACTERS])
         cases.append(case := OutputCase(options, message, Exchange(), unpinned, today=today))
         if case.in_scope and not case.reads_as_revision:
             break
     if not cases:
         return None
-    standing = _in_hindsight(cases.pop(), exchange.said[len(cases) + 1 :], exchange.assistant)
+    standing = _in_hindsight(cases.pop(), exchange.said[len(cases) + 1 :], exchange)
     for case in reversed(cases):
         if case.in_scope or case.reads_as_revision:
             standing = case.after(standing).guess()
     return standing
 
 
-def _in_hindsight(case: OutputCase, before: Sequence[str], reply: str) -> Output:
+def _in_hindsight(case: OutputCase, before: Sequence[str], exchange: Exchange) -> Output:
     """An earlier request's output. What was a guess is read again, with the messages before it and the last reply."""
     first = case.guess()
-    conversation = read_conversation(before, reply)
-    if first.scores["intent"] < _WEAK:
+    weak_intent, weak_shape = first.scores["intent"] < _WEAK, first.confidence < _WEAK or not first.in_scope
+    if not (weak_intent or weak_shape):
+        return first
+    conversation = read_conversation(before, exchange)
+    if weak_intent:
         case.odds.favour(conversation)
-    if first.confidence < _WEAK or not first.in_scope:
+    if weak_shape:
         case.odds.resemble(conversation.layout)
     second = case.guess()
     if (second.intent, second.shape) == (first.intent, first.shape):

@@ -8,6 +8,7 @@ from router.output.features import FUNCTION_WORDS
 from router.output.labels import Shape
 from router.output.word_lists import HANDING_OVER, MAKING
 from router.text.clean import Message, clean
+from router.text.history import Exchange
 from router.text.word_lists import Words
 from router.turn.moods import read_moods
 
@@ -39,14 +40,14 @@ class Conversation(NamedTuple):
         return any(len(word) > 3 and word not in _NO_TOPIC for word in (self.said | self.reply).intersection(words))
 
 
-def read_conversation(said: Sequence[str], reply: str) -> Conversation:
-    reply = reply[:_REPLY_CHARACTERS]
-    earlier = frozenset(word for text in said for word in clean(text[:_SAID_CHARACTERS]).whole.words)
+def read_conversation(said: Sequence[str], exchange: Exchange) -> Conversation:
+    reply = exchange.assistant[:_REPLY_CHARACTERS]
+    earlier = frozenset(word for text in said for word in exchange.read(clean, text[:_SAID_CHARACTERS]).whole.words)
     if len(reply.split()) < _FULL_REPLY:
         return Conversation(earlier, frozenset(), ())
     layouts = (shapes for pattern, shapes in _LAYOUTS.items() if re.search(pattern, reply, re.I | re.M))
     layout = next(layouts, ())
-    return Conversation(earlier, frozenset(clean(reply).whole.words), layout)
+    return Conversation(earlier, frozenset(exchange.read(clean, reply).whole.words), layout)
 
 
 def past_a_remark(message: Message) -> Message | None:

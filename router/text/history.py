@@ -63,11 +63,11 @@ class Exchange:
         """All that is kept of the person's messages, newest first."""
         return (self.user, *self.earlier) if self.user else ()
 
-    def read_assistant(self, reader: Callable[[str], T]) -> T:
-        """What `reader` makes of the assistant's words. It runs once, however many tiers of the call ask."""
-        if reader not in self._readings:
-            self._readings[reader] = reader(self.assistant)
-        reading: T = self._readings[reader]
+    def read(self, reader: Callable[[str], T], text: str) -> T:
+        """What `reader` makes of one of these texts. It runs once, however many tiers of the call ask."""
+        if (reader, text) not in self._readings:
+            self._readings[reader, text] = reader(text)
+        reading: T = self._readings[reader, text]
         return reading
 
 

@@ -114,7 +114,7 @@ def _read_clauses(whole: Clause, moods: Sequence[Mood], offer: Offer | None) -> 
 
 def accepted_offer(message: Message, exchange: Exchange) -> Message | None:
     """The assistant's words for what it offered to do, if the message accepts that and orders nothing else."""
-    if (offer := exchange.read_assistant(find_offer)) is None:
+    if (offer := exchange.read(find_offer, exchange.assistant)) is None:
         return None
     consent = read_consent(message.whole, read_moods(message.clauses), offer, bool(message.material))
     return (offer.order or offer.message) if consent.assents and not (consent.withheld or consent.orders) else None
@@ -122,7 +122,7 @@ def accepted_offer(message: Message, exchange: Exchange) -> Message | None:
 
 def offer_taken_up(message: Message, exchange: Exchange) -> Message | None:
     """What the assistant offered, as an order, if the message says yes and goes on: "yes, but only 3"."""
-    if not (_YES_AND_MORE.match(message.whole.text) and (offer := exchange.read_assistant(find_offer))):
+    if not (_YES_AND_MORE.match(message.whole.text) and (offer := exchange.read(find_offer, exchange.assistant))):
         return None
     # "Only" limits what is made. Any other condition, negation or delay leaves the offer open.
     rest = clean(re.sub(r"\bonly\b", "", message.folded))

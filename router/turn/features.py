@@ -58,7 +58,7 @@ def analyse(message: Message, exchange: Exchange | None = None) -> Analysis:
     whole, clauses, retraction = _after_retraction(message)
     words, moods, offer, consent = whole.words, read_moods(clauses), None, None
     if exchange and exchange.assistant:
-        offer = exchange.read_assistant(find_offer)
+        offer = exchange.read(find_offer, exchange.assistant)
         consent = read_consent(whole, moods, offer, bool(message.material))
 
     overall = []

@@ -182,7 +182,7 @@ def _intents(changes: Changes) -> dict[str, IntentRecord]:
 
 
 def _label(name: str) -> str:
-    return name.replace("_", " ").replace("-", " ").capitalize()
+    return _words(name).capitalize()
 
 
 def _kept(section: str, records: dict[str, Any], changes: Changes) -> list[tuple[str, dict[str, Any]]]:
@@ -286,5 +286,4 @@ def _written(records: Mapping[str, Any], fields: Iterable[str]) -> dict[str, dic
 
 
 CATALOG = Catalog({})
-READINGS = CATALOG.readings
 PRESETS = CATALOG.presets

@@ -1,16 +1,18 @@
 """A catalog's definition: read from a YAML file or a dict and checked for form, or written as YAML."""
 
+import logging
 import re
 from collections.abc import Mapping
 from os import PathLike
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import AfterValidator, ConfigDict, StrictBool, TypeAdapter, ValidationError, with_config
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, StrictBool, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
 from router.cascade.label_set import shown
 from router.errors import ConfigError, InputError
+from router.files.comments import lost_to_a_comment
 from router.files.text import read_text
 from router.output.extract.title import printable
 from router.output.labels import NAME
@@ -57,7 +59,7 @@ class _Entry(TypedDict, total=False):
 @with_config(_CLOSED)
 class _Shape(_Entry, total=False):
     content_mode: StrictBool | None
-    scheduler: Literal["DAG", "SLOT", "PASS"]
+    scheduler: Annotated[Literal["DAG", "SLOT", "PASS"], BeforeValidator(lambda word: str(word).upper())]
     groups: _Line
 
 
@@ -92,6 +94,15 @@ class _Loader(yaml.SafeLoader):
                 raise ConfigError(f"line {key.start_mark.line + 1}: the key {shown(name)} is there twice")
             seen.add(name)
         return node
+
+    def construct_text(self, node: yaml.ScalarNode) -> str:
+        if lost := lost_to_a_comment(node):
+            warning = "catalog, line %d: %s is cut short, as YAML takes %s for a comment. Put quotes around the text."
+            logging.getLogger("router").warning(warning, node.end_mark.line + 1, shown(node.value), shown(lost))
+        return self.construct_scalar(node)
+
+
+_Loader.add_constructor(_Loader.DEFAULT_SCALAR_TAG, _Loader.construct_text)
 
 
 def read_definition(source: object) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from router.errors import InputError
 from router.files.cells import as_json, as_list, parse_json
+from router.files.comments import lost_to_a_comment
 from router.files.rows import BadRow, Row, field_name, find_header, json_rows, looks_like_json, table_rows
 from router.files.text import FilePath, Source, name_of, read_text
 from router.taxonomy.definition import label_name, quoted
@@ -21,8 +22,6 @@ _OUT_OF_SCOPE = "out_of_scope"
 _TEXT_FIELDS = ("text", "example", "utterance")
 _LABEL_FIELDS = ("label", "expect", "expect.label", "expect_label", "intent", "category", "route")
 _OPENS_AN_OUTLINE = re.compile(r"(?:\s*(?:#.*|---)\n)*\s*(?:- )?[^\n,;|\t{\[]+:(?: .*)?\n")
-# Two spaces before a "#" and one after it are the custom for a comment, so that is taken to be meant.
-_CUT_SHORT = re.compile(r"(?![ \t]{2,}# )[ \t]+#[^\n\0]*")
 _HEAD = 1 << 16
 _PROBLEMS_LISTED = 5
 # "routes" and "utterances" are semantic-router's words. Its files hold settings too, which mean nothing here.
@@ -274,14 +273,11 @@ def _texts(node: Node | None) -> list[str]:
 
 
 def _cut_short(label: str, node: Node) -> Iterator[str]:
-    """YAML ends unquoted text at " #", as in `order #4411 is late`."""
     for item in _items(node):
-        end = item.end_mark
-        lost = _CUT_SHORT.match(end.buffer or "", end.index)
-        if lost and isinstance(item, ScalarNode) and not item.style:
+        if lost := lost_to_a_comment(item):
             yield (
-                f"Line {end.line + 1}: {quoted(item.value)} of {quoted(label)} is cut short, as YAML takes "
-                f"{quoted(lost[0].strip())} for a comment. Put quotes around the text."
+                f"Line {item.end_mark.line + 1}: {quoted(item.value)} of {quoted(label)} is cut short, as YAML takes "
+                f"{quoted(lost)} for a comment. Put quotes around the text."
             )
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from router import Router, Shape
-from router.output.catalog import READINGS
+from router.output.catalog import CATALOG
 from router.output.labels import SHAPES
 from router.output.wording import description, label, promise, read_slots
 
@@ -116,9 +116,9 @@ def test_the_likely_alternatives_are_offered_in_their_order(text):
 def test_every_reading_has_its_own_short_wording(text):
     read = slots(text)
     for texts in (
-        [label(read, SHAPES[shape], mode) for shape, mode in READINGS],
-        [description(SHAPES[shape], mode) for shape, mode in READINGS],
+        [label(read, SHAPES[shape], mode) for shape, mode in CATALOG.readings],
+        [description(SHAPES[shape], mode) for shape, mode in CATALOG.readings],
     ):
-        assert len(set(texts)) == len(READINGS) == 18
+        assert len(set(texts)) == len(CATALOG.readings) == 18
         assert all(words[0].isupper() and len(words) <= 120 and "  " not in words for words in texts)
-    assert all(promise(read, SHAPES[shape], mode).startswith("I'll ") for shape, mode in READINGS)
+    assert all(promise(read, SHAPES[shape], mode).startswith("I'll ") for shape, mode in CATALOG.readings)

@@ -131,7 +131,12 @@ class Settings(_Variables):
         paths = [path for path in self._given(_PATHS).values() if isinstance(path, str)]
         if self.cache and self.cache.startswith(SQLITE):
             paths.append(self.cache.removeprefix(SQLITE))
-        return [_ENV_FILE, *map(Path, paths)]
+        files = [_ENV_FILE, *map(Path, paths)]
+        if self.llm and self.fixtures:
+            files += Path(self.fixtures).glob(f"*-{'[0-9a-f]' * 16}.json")
+        if isinstance(self.encoder, str):
+            files += [file for pattern in ("*.onnx", "*.json") for file in Path(self.encoder).glob(pattern)]
+        return files
 
     def router_options(self) -> dict[str, Any]:
         """Return the keyword arguments for `Router` that were given."""

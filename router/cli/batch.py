@@ -1,5 +1,6 @@
 """`router batch` and `router record`: decide every row of a file, to keep the results or the LLM's exchanges."""
 
+import json
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -25,7 +26,8 @@ from router.engine import LABEL_SETS
 from router.errors import ConfigError, InputError
 from router.files.rows import Row, read_rows
 from router.files.text import STDIN, count_lines, name_of
-from router.files.writing import check_destination, mode_from, same_file
+from router.files.writing import check_destination, mode_from, new_files_within, same_file
+from router.output.catalog import Catalog
 from router.taxonomy.decision import CHOICE
 
 if TYPE_CHECKING:
@@ -76,7 +78,7 @@ def batch(
     out = None if str(out) == STDIN else out
     if resume and (out is None or (out.exists() and not out.is_file())):
         raise InputError("--resume needs --out FILE, the file that the earlier run wrote")
-    flags.reads_stdin(arguments, rows=file)
+    flags.reads_stdin(arguments, rows=file, catalog=settings.get("catalog"))
     quiet, taxonomy, options = rows.quiet, rows.taxonomy, _apart_from(flags.read_settings(settings), [file])
     name = rows.named_call() or "route"
     form = format_for(out, name)
@@ -87,13 +89,13 @@ def batch(
     warn_if_exposed(out, mode := mode_from([file]))
     shared = flags.read_arguments(arguments, name)
     own_labels = flags.load_taxonomy(taxonomy) if taxonomy else None
-    digest = partial(digest_of, taxonomy_hash=sha256(taxonomy.read_bytes()).hexdigest() if taxonomy else "")
     counts: Counter[str] = Counter()
     causes: Counter[str] = Counter()
 
     with flags.build_router(options) as router:
         check_shared(engine_of(router), name, shared, own_labels)
         jobs = read_jobs(file, lambda _: name, shared, rows.column)
+        digest = partial(digest_of, labels_hash=_labels_hash(name, taxonomy, router.catalog))
         with open_results(out, form, jobs, digest, resume=resume, mode=mode) as results:
             if (done := results.earlier).rows and not quiet:
                 print_error(f"Resuming after {counted(done.rows, 'row')}.")
@@ -135,6 +137,15 @@ def batch(
         print_error(f"{counted(done.failed, 'row')} of the earlier run failed; see the errors in {out}.")
     if counts["bad"] or done.failed:
         raise typer.Exit(1)
+
+
+def _labels_hash(call: str, taxonomy: Path | None, catalog: Catalog) -> str:
+    """Tell one's own labels apart, so that no file is resumed under others. It is empty for the built-in ones."""
+    if taxonomy:
+        return sha256(taxonomy.read_bytes()).hexdigest()
+    if call == "triage" or catalog.is_default:
+        return ""
+    return sha256(json.dumps(catalog.definition, sort_keys=True).encode()).hexdigest()
 
 
 @flags.with_flags(
@@ -189,7 +200,7 @@ def record(
         for failure in dict.fromkeys(failures):
             progress.report(f"{job.place}: the LLM gave no answer ({failure.cause}): {failure.detail}")
 
-    with flags.build_router(recording) as router, watch_fixtures() as use:
+    with flags.build_router(recording) as router, watch_fixtures() as use, new_files_within(mode_from(files)):
         check_shared(engine_of(router), "route", shared)
         jobs = chain.from_iterable(read_jobs(file, call_of, shared, rows.column) for file in files)
         with progress:

@@ -58,7 +58,7 @@ def choose(text: Text, taxonomy: Taxonomy, as_json: Json = False, ask: Ask = Fal
 def _decide(
     call: str, text: str, as_json: bool, ask: bool, taxonomy: Path | None, *, arguments: Given, settings: Given
 ) -> None:
-    stdin_is_spent = flags.reads_stdin(arguments, text=text)
+    stdin_is_spent = flags.reads_stdin(arguments, text=text, catalog=settings.get("catalog"))
     arguments = flags.read_arguments(arguments, call)
     if ask:
         arguments.setdefault("ask", "always")

@@ -68,9 +68,9 @@ class Done(NamedTuple):
     size: int = 0
 
 
-def digest_of(job: Job, taxonomy_hash: str) -> str:
+def digest_of(job: Job, labels_hash: str) -> str:
     """Return what ties an output row to the call that made it, so that resuming needs no other file."""
-    made_by = [job.id, job.call, job.arguments, job.problem, taxonomy_hash]
+    made_by = [job.id, job.call, job.arguments, job.problem, labels_hash]
     return f"v{VERSION}:{sha256(json.dumps(made_by, sort_keys=True).encode()).hexdigest()[:12]}"
 
 

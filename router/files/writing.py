@@ -4,8 +4,8 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 from uuid import uuid4
@@ -15,6 +15,7 @@ from router.files.text import STDIN, FilePath, name_of
 
 SHARED, PRIVATE = 0o666, 0o600
 """Modes for a new file, before the umask."""
+_LONGEST_NAME = 255
 
 
 def check_destination(
@@ -36,6 +37,8 @@ def check_destination(
     folder = out.parent if out.exists() else Path(os.path.realpath(out)).parent
     if out.is_dir() or not folder.is_dir():
         raise InputError(f"cannot write {out}: {'it is a folder' if out.is_dir() else 'its folder does not exist'}")
+    if os.path.islink(os.path.realpath(out)):
+        raise InputError(f"cannot write {out}: its links go round in a loop")
     if not (os.access(out, os.W_OK) or os.access(folder, os.W_OK)):
         raise InputError(f"cannot write {out}: permission denied")
     if has_content(out) and not force and not is_own(out):
@@ -58,6 +61,17 @@ def mode_from(sources: Iterable[Path | None]) -> int:
         if stat.S_ISREG(status.st_mode):
             mode &= status.st_mode | PRIVATE
     return mode
+
+
+@contextmanager
+def new_files_within(mode: int) -> Iterator[None]:
+    """Give no file that the process creates meanwhile more than this mode."""
+    before = os.umask(0o077)
+    os.umask(before | SHARED & ~mode)
+    try:
+        yield
+    finally:
+        os.umask(before)
 
 
 def has_content(path: Path) -> bool:
@@ -88,7 +102,8 @@ def write_file(path: FilePath, data: bytes, mode: int = SHARED) -> None:
 def draft_of(out: Path, ending: str) -> Path | None:
     """Name a hidden file beside the one that `out` leads to. Return None if that folder takes no new file."""
     target = Path(os.path.realpath(out))
-    return target.with_name(f".{target.name}.{ending}") if os.access(target.parent, os.W_OK) else None
+    name = os.fsdecode(os.fsencode(f"{target.name}.{ending}")[1 - _LONGEST_NAME :])
+    return target.with_name(f".{name}") if os.access(target.parent, os.W_OK) else None
 
 
 def put_in_place(draft: Path, out: Path) -> None:

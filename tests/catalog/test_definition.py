@@ -136,3 +136,29 @@ def test_a_bad_file_is_named_with_its_fault(file, text, message):
     file.write_text(text)
     result = run("catalog", "--catalog", file.name)
     assert (result.exit_code, "catalog.yaml: " in result.stderr, message in result.stderr) == (2, True, True)
+
+
+def test_text_that_a_hash_cuts_short_is_warned_of(file, caplog):
+    lines = ["description: Cards  # required", "content_mode: true # forced", "examples:", "- 'top #1'", "- order #44"]
+    file.write_text("shapes:\n  cards:\n" + "".join(f"    {line}\n" for line in lines))
+    Catalog(file)
+    (warning,) = caplog.messages
+    assert "line 7: 'order' is cut short, as YAML takes '#44' for a comment" in warning
+
+
+@pytest.mark.parametrize("command", ["classify", "batch"])
+def test_standard_input_cannot_hold_the_catalog_and_the_text(command):
+    result = run(command, "-", "--catalog", "-", stdin="shapes: {tracker: null}\n")
+    assert (result.exit_code, "or the catalog, not both" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("call", "status"), [("route", 2), ("classify", 2), ("triage", 0)])
+def test_outputs_are_resumed_under_their_own_catalog_only(file, call, status):
+    batch, rows = ["batch", "-", "--out", "out.jsonl", "--call", call, "--resume"], "a storyboard\na shot list\n"
+    run(*batch, "--catalog", file, stdin="a storyboard\n")
+    assert "Resuming after 1 row" in run(*batch, "--catalog", file, stdin=rows).stderr
+    assert run(*batch, stdin=rows).exit_code == status
+
+
+def test_a_scheduler_may_be_in_any_case():
+    assert Catalog({"shapes": {"cards": NEW | {"scheduler": "slot"}}}).shapes["cards"].scheduler == "SLOT"

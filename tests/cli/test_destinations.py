@@ -208,3 +208,26 @@ def test_saving_from_python_follows_a_link_that_leads_nowhere_yet():
     assert (Path("link").is_symlink(), Taxonomy.load("real").labels) == (True, taxonomy.labels)
     with pytest.raises(ConfigError, match=r"cannot write .*: Is a directory"):
         taxonomy.save(Path.cwd())
+
+
+@pytest.mark.parametrize("command", ["batch", "eval"])
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [("turn-0123456789abcdef.json", ["--llm", "openai/small", "--fixtures"]), ("model.onnx", ["--encoder"])],
+)
+def test_a_fixture_or_the_encoder_in_use_is_refused_even_with_force(command, name, flags):
+    Path("used").mkdir()
+    (out := Path("used", name)).write_text("kept")
+    assert "would overwrite" in run(*COMMANDS[command], out, "--force", *flags, "used").stderr
+    assert out.read_text() == "kept"
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_a_link_to_itself_is_refused_and_kept(command):
+    os.symlink("loop", "loop")
+    assert (run(*COMMANDS[command], "loop").exit_code, Path("loop").is_symlink()) == (2, True)
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_a_file_with_the_longest_name_is_written_and_replaced(command):
+    assert [run(*COMMANDS[command], "x" * 255).exit_code for _ in range(2)] == [0, 0]

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -94,3 +95,13 @@ def test_it_says_what_is_missing(flags, cause):
     result = run("record", "rows.jsonl", *flags)
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
+def test_fixtures_are_as_private_as_the_rows_that_they_quote(record):
+    Path("rows.jsonl").touch(0o600)
+    Path("before").touch()
+    record()
+    Path("after").touch()
+    assert {path.stat().st_mode & 0o777 for path in Path("recorded").iterdir()} == {0o600}
+    assert Path("after").stat().st_mode == Path("before").stat().st_mode

@@ -14,6 +14,8 @@ Features = Mapping[str, Iterable[str]]
 """A message's features, by the name of the table that weighs them."""
 Heads = dict[str, dict[str, float]]
 """Each head's probabilities, by the names of its classes."""
+NEVER_ZERO = 1e-12
+"""The odds of a class that is possible, but never likely."""
 Pooling = Literal["sum", "root", "mean"]
 Term = tuple[float, list[int]]
 """What one step of weight is worth, and some rows of a table."""

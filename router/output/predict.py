@@ -8,7 +8,7 @@ from router.cascade.decision import Source
 from router.cascade.rules import settling
 from router.classifier.calibration import Classifier, share_out
 from router.classifier.encoder_tier import pooled
-from router.classifier.model import Heads
+from router.classifier.model import NEVER_ZERO, Heads
 from router.output.answers import OutputAnswer, ShapeAnswer
 from router.output.catalog import CATALOG
 from router.output.complexity import likeliest_complexity, stated_complexities
@@ -46,7 +46,6 @@ _FAINT = 0.25
 _CONTRADICTED = 0.5
 # The least precise of the built-in rules that read a name in the same place, on real prompts.
 _OWN_NAME = 0.98
-_NEVER_ZERO = 1e-12
 # The classifier falls back on these two for a topic that it does not know. Beside a named result they keep this much.
 _CATCH_ALLS, _BESIDE_A_NAME = (PLAN, Reading(Shape.DOCUMENT, False)), 0.1
 # A routine of steps beside a routine of items is little choice for a person. A to-do list beside a list is one.
@@ -130,14 +129,14 @@ class Odds:
                 self.own = {shape: chance for shape, chance in own.items() if shape in (pins.shapes or own)}
         # A label that the weights were not trained on is possible, but never likely.
         by_class, by_intent = heads["reading"], heads["intent"]
-        self.readings = {each: by_class.get(name, _NEVER_ZERO) for each, name in catalog.class_names.items()}
+        self.readings = {each: by_class.get(name, NEVER_ZERO) for each, name in catalog.class_names.items()}
         for reading in catalog.readings if analysis.excluded else ():
             if reading.shape in analysis.excluded:
-                self.readings[reading] *= _NEVER_ZERO
+                self.readings[reading] *= NEVER_ZERO
         for reading in _CATCH_ALLS if analysis.named in catalog.shapes else ():
             if reading in self.readings:
                 self.readings[reading] *= _BESIDE_A_NAME
-        self.intents = {each: by_intent.get(each, _NEVER_ZERO) for each in intents or catalog.intents}
+        self.intents = {each: by_intent.get(each, NEVER_ZERO) for each in intents or catalog.intents}
         if pins.intent:
             self.intents = {pins.intent: 1.0}
         self.complexities = heads["complexity"]
@@ -156,7 +155,7 @@ class Odds:
 
     def rather_revises(self) -> float:
         """The chance that the message revises a result, given that it asks for one at all."""
-        return self.revision / (self.revision + (1 - self.revision) * self.scope + _NEVER_ZERO)
+        return self.revision / (self.revision + (1 - self.revision) * self.scope + NEVER_ZERO)
 
     def revises(self) -> bool:
         """Whether a revision is likelier than the best reading of the message as a new request."""
@@ -286,13 +285,11 @@ def predict(odds: Odds, details: Details, rule_bar: float, callers_rule: str | N
 def predict_revision(odds: Odds, previous: Output, chance: float, callers_rule: str | None) -> Prediction:
     """The previous labels, less those that the message or the pins change. `chance` is that it is a revision."""
     pins, (wanted, plain) = odds.pins, revised_reading(odds.analysis, previous)
-    intents = {
-        each: odds.intents[each] / 1000 if each in odds.intents else _NEVER_ZERO for each in pins.catalog.intents
-    }
+    intents = {each: odds.intents[each] / 1000 if each in odds.intents else NEVER_ZERO for each in pins.catalog.intents}
     # The intent gives way only to a shape that it cannot have.
     odds.intents = {pins.intent: 1.0} if pins.intent else intents | {previous.intent: 1.0}
     meant = {wanted._replace(content_mode=not wanted.content_mode): 0.1, wanted: 1.0}
-    others = {reading: own * _NEVER_ZERO for reading, own in odds.readings.items()}
+    others = {reading: own * NEVER_ZERO for reading, own in odds.readings.items()}
     intent, reading = odds.likeliest(others if wanted.shape in odds.analysis.excluded else others | meant)
 
     kept = reading == (previous.shape, previous.content_mode)
@@ -343,7 +340,7 @@ def _by_rules(odds: Odds, rule_bar: float) -> Prediction | None:
     cue, precision = settled[0].cue, settled[1]
     shape, mode = cue.labels["shape"], cue.labels.get("content_mode")
     meant = {
-        reading: max(odds.readings[reading], _NEVER_ZERO)
+        reading: max(odds.readings[reading], NEVER_ZERO)
         for reading in open_readings(Pins(shape=shape, content_mode=mode, catalog=catalog))
     }
     intent, reading = odds.likeliest(meant or odds.readings)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from router.cascade.rules import CueTable
-from router.classifier.model import Heads
+from router.classifier.model import NEVER_ZERO, Heads
 from router.output.catalog import Catalog
 from router.output.features import Analysis
 from router.output.labels import INTENTS, SHAPES, Reading
@@ -25,7 +25,6 @@ _DISPUTED = 0.85
 _AGAINST_A_NAME = 0.3
 # The share of a shape's odds that goes to its less usual content mode.
 _OTHER_MODE = 0.01
-_NEVER_ZERO = 1e-12
 
 
 class Adapted(NamedTuple):
@@ -87,7 +86,7 @@ class Recogniser:
         catalog, prompts = self._catalog, self.prompts(heads, analysis)
         own = self._shape_chances(prompts["reading"], analysis)
         rest, removed = 1 - sum(own.values()), 0.0
-        readings = dict.fromkeys(catalog.class_names.values(), _NEVER_ZERO)
+        readings = dict.fromkeys(catalog.class_names.values(), NEVER_ZERO)
         for name, chance in heads["reading"].items():
             if (shape := name.partition(" ")[0]) in catalog.shapes:
                 readings[name if name in readings else self._usual[shape].class_name] += rest * chance
@@ -134,9 +133,9 @@ class Recogniser:
 
     def _intent_odds(self, prompt: Prompt) -> dict[str, float]:
         own = _at_least(self.resemblances["intent"].chances(prompt), prompt.mentioned, _CALLED)
-        built_in = {intent: prompt.heads["intent"].get(intent, 0.0) + _NEVER_ZERO for intent in self._catalog.intents}
+        built_in = {intent: prompt.heads["intent"].get(intent, 0.0) + NEVER_ZERO for intent in self._catalog.intents}
         scale = (1 - sum(own.values())) / sum(built_in.values())
-        return {intent: max(chance * scale + own.get(intent, 0.0), _NEVER_ZERO) for intent, chance in built_in.items()}
+        return {intent: max(chance * scale + own.get(intent, 0.0), NEVER_ZERO) for intent, chance in built_in.items()}
 
 
 def _added_names(record: Any, built_in: Any) -> Words:

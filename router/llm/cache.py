@@ -15,6 +15,7 @@ from typing import Any, Protocol, TypeVar
 
 from router.cascade.question import Reply
 from router.errors import ConfigError
+from router.files.writing import PRIVATE
 from router.llm.config import SQLITE
 from router.llm.request import Ask, PendingRequest, Warnings
 from router.llm.resilience import Breaker
@@ -178,6 +179,9 @@ class SQLiteStore(Store):
             raise TimeoutError
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
+            # An answer's title quotes the person.
+            with suppress(FileExistsError):
+                self._path.touch(PRIVATE, exist_ok=False)
             with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS)) as database, database:
                 database.execute("PRAGMA synchronous = OFF")
                 database.execute(

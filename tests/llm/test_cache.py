@@ -1,4 +1,5 @@
 import asyncio
+import os
 import sqlite3
 from contextlib import closing
 
@@ -69,6 +70,15 @@ def test_replicas_share_answers_and_store_no_text_or_key(gateway, server, url):
     assert ask(gateway(server.llm(), url), "SECRET").cached
     assert len(stored(url)) == 1
     assert "SECRET" not in str(stored(url))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
+def test_a_new_sqlite_file_is_its_owners_alone_and_an_old_one_keeps_its_mode(gateway, server, tmp_path):
+    (tmp_path / "old.db").touch()
+    (tmp_path / "old.db").chmod(0o660)
+    for name, mode in {"new.db": 0o600, "old.db": 0o660}.items():
+        ask(gateway(server.llm(), url := f"sqlite:///{tmp_path}/{name}"))
+        assert ((tmp_path / name).stat().st_mode & 0o777, len(stored(url))) == (mode, 1)
 
 
 def test_whatever_is_sent_and_where_is_in_the_key(gateway, server, spare, tmp_path):

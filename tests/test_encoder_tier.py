@@ -162,6 +162,10 @@ def test_the_flag_takes_a_folder_or_nothing(words, sure):
     assert json.loads(CliRunner().invoke(app, ["classify", "--json", *words]).stdout)["confident"] is sure
 
 
+def test_the_flag_names_a_mistyped_folder():
+    assert "nowhere holds no encoder" in CliRunner().invoke(app, ["triage", "--encoder", "./nowhere", "hola"]).stderr
+
+
 def test_without_the_distribution_the_error_gives_the_command(monkeypatch):
     monkeypatch.setattr(encoder_tier, "_PACKAGE", "no_such_package")
     with pytest.raises(ConfigError, match=r"pip install \./encoder"):

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import wraps
@@ -101,7 +102,9 @@ def with_encoder_value(words: list[str]) -> list[str]:
     """Spell a bare `--encoder` out, since Typer has no flag whose value is optional."""
 
     def is_value(word: str) -> bool:
-        return word.lower() in ("true", "false") or os.path.isdir(word)
+        # A path that leads nowhere is more likely a mistyped folder than a text, and the error should say so.
+        mistyped = not os.path.exists(word) and re.match(r"\.\.?/|/[^/\s]+/", word)
+        return word.lower() in ("true", "false") or os.path.isdir(word) or bool(mistyped)
 
     following = [*words[1:], ""]
     return [

@@ -32,7 +32,7 @@ _STOP_DOING = re.compile(r"\bstop \w+ing\b(?! and\b)")
 # A wish of so few words is a remark: "too much bother".
 _REMARK = 4
 _PRONOUNS = Words("it, them, em")
-_POINTERS = Words(_PRONOUNS, "that, this, those, these, so")
+POINTERS = Words(_PRONOUNS, "that, this, those, these, so")
 # Up to this many words, a condition or a delay is taken to govern the whole reply. In a longer message it is
 # usually part of a specification: "when I click save, ...".
 SHORT = 12
@@ -135,7 +135,7 @@ def _echoes(mood: Mood, offered: set[str]) -> bool:
     words = mood.clause.words
     verb = mood.work.match[0].rpartition(" ")[2] if mood.work else words[0]
     after = words[words.index(verb) + 1 :][:2] if verb in words else []
-    return (verb in offered or verb == "do") and (not after or after[0] in _POINTERS or offered.issuperset(after))
+    return (verb in offered or verb == "do") and (not after or after[0] in POINTERS or offered.issuperset(after))
 
 
 def _may_be_an_idiom(mood: Mood, whole: Clause) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping
 from router.cascade.rules import Hit
 from router.text.clean import Message
 from router.text.history import Exchange
-from router.turn.consent import SHORT
+from router.turn.consent import POINTERS, SHORT
 from router.turn.features import Analysis
 from router.turn.labels import STANCES, Kind, Stance
 from router.turn.rules.replies import HALT, INTERRUPTING
@@ -73,7 +73,8 @@ def withholds_consent(
     if offer is None:
         return len(words) <= SHORT and odds[Stance.STOP] >= _MAY_HOLD_BACK
     # Many a short refusal or delay has the form of an order: "put it on the list".
-    if consent.commands and len(words) > SHORT and not (consent.assents or consent.reservations):
+    plain = len(words) > SHORT or (rule is not None and offer.under_way and POINTERS.isdisjoint(words))
+    if consent.commands and plain and not (consent.assents or consent.reservations):
         return False
     # Beside a yes, an unknown word may be a "not" or a "later" in another language.
     unknown = len(words) <= _FEW_WORDS and any(w.isalpha() and not w.isupper() and w not in known for w in words)

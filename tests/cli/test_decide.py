@@ -173,7 +173,7 @@ def test_a_new_argument_gets_its_flag():
 from router import arguments, engine
 arguments.argument_schemas().update(previous={"type": "object"}, top_k={"type": "integer"})
 arguments.ARGUMENT_NAMES["classify"] |= {"previous", "top_k"}
-engine.check_arguments = lambda call, given: print(given) or {}
+engine.check_arguments = lambda call, given, allowance: print(given) or {}
 from router.cli import main; main()
 """
     command = [sys.executable, "-c", program, "classify", "hi", "--previous", "previous.json", "--top-k", "3"]

@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import signal
 import subprocess
 import sys
 import time
@@ -28,7 +29,9 @@ def printed(*arguments, stdin=None):
 
 @contextmanager
 def started(*arguments, **streams):
-    with subprocess.Popen([*COMMAND, *arguments], **streams) as process:
+    # A shell starts a background job, such as this test run, with Ctrl-C ignored, and children inherit that.
+    interruptible = None if os.name == "nt" else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*COMMAND, *arguments], preexec_fn=interruptible, **streams) as process:
         try:
             yield process
         finally:

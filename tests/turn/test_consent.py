@@ -251,3 +251,7 @@ def test_the_numbers_of_a_long_list_pick_nothing():
     2. add a switch for the weekly digest, which is not on by default
     3. add a button that exports all of the account's data as a zip file"""
     assert reply(brief, "The profile page is done. Want me to add tests?").handling == "work"
+
+
+def test_a_plain_new_order_during_work_is_work():
+    assert reply("fix the footer", "I'm working on it.").handling == "work"

@@ -15,7 +15,7 @@ from router.output.conversation import past_a_remark, read_conversation
 from router.output.decision import Output, definitions
 from router.output.extract.context import Quantity
 from router.output.extract.deadline import deadline
-from router.output.extract.details import Details, revised_details, stated_details
+from router.output.extract.details import Details, quantities_of_shape, revised_details, stated_details
 from router.output.extract.estimates import with_estimates
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
@@ -128,10 +128,15 @@ class OutputCase:
                 details, sure_of_numbers = with_estimates(details, self.analysis.message, self.odds.foreign)
             found = predict(self.odds, details, self.options.gate.output, callers_rule)
             found.trusted &= sure_of_numbers
-            if due := self._deadline(found.reading):
-                details = details._replace(time_horizon_days=due.value)
+            count, span = quantities_of_shape(self.analysis, found.reading.shape)
+            span = self._deadline(found.reading) or span
+            if count is not self.analysis.count:
+                details = details._replace(item_count=count.value if count else None)
+            if span is not self.analysis.horizon:
+                details = details._replace(time_horizon_days=span.value if span else None)
+            if (count, span) != (self.analysis.count, self.analysis.horizon):
                 found.complexity, found.scores["complexity"] = self.odds.complexity(found.reading, details)
-            quantities = {"item-count": self.analysis.count, "time-horizon": due or self.analysis.horizon}
+            quantities = {"item-count": count, "time-horizon": span}
             return self._decision(found, details, quantities, final=self._settled(), in_scope=self.in_scope)
         chance = 1.0 if self.amended or "revises" in self.ruled else self.odds.rather_revises()
         found = predict_revision(self.odds, previous, chance, callers_rule)
@@ -174,7 +179,7 @@ class OutputCase:
             local = revised_details(self.analysis, changed, found.reading.shape)[0]
             said.pop("title", None)
         else:
-            local = stated_details(self.analysis)
+            local = stated_details(self.analysis, found.reading.shape)
         details = local._replace(**{name: said[name] for name in Details._fields if name in said})
         # The LLM is not told the date, so it can neither count the days to a deadline nor size the work by them.
         if not said.get("time_horizon_days") and (due := self._deadline(found.reading)):

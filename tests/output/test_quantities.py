@@ -8,6 +8,10 @@ from router.text.clean import clean
 
 router = Router()
 FINDERS = {
+    "LIST_RULES": partial(count.counts, rules=count.LIST_RULES),
+    "OWN_PERIOD_RULES": partial(
+        horizon.own_periods, periods=dict.fromkeys(["day", "week", "month", *horizon.CYCLE], 1)
+    ),
     "REVISED_COUNT_RULES": partial(count.counts, rules=count.REVISED_COUNT_RULES),
     "REVISED_SPAN_RULES": partial(horizon.spans, before=horizon.REVISED_SPAN_RULES),
 }
@@ -45,6 +49,11 @@ def test_each_rule_decides_its_own_examples(find, rule, example):
         ("I have 3 kids and 2 dogs. Suggest 6 weekend outings under $40", 6),
         ("a 14 day calendar with 9 posts", 9),
         ("Write 4 articles, 700 words each", 4),
+        ("help me get 15 manuals translated", 15),
+        ("record and upload 6 tutorials", 6),
+        ("a guest list of 90, plan the wedding", None),
+        ("a fable in which two crows argue", None),
+        ("I've written about thirty poems. How do I get published?", None),
         ("suggest 20 minute workouts", None),
         ("suggest $20 gifts", None),
         ("toys for 4 year olds", None),
@@ -82,6 +91,13 @@ def test_the_count_is_the_number_of_entries_asked_for(text, count):
         ("monthly budget for a student", 30),
         ("packed lunches Monday to Friday", 5),
         ("I'm 40 years old and can train 3 days a week. Make me a 10 week plan", 70),
+        ("Goa, 3 nights 4 days", 4),
+        ("Lisbon trip fri-mon", 4),
+        ("what to see in Ghent on Saturday and Sunday, stop by stop", 2),
+        ("learn Rust in 4 mo", 120),
+        ("a transport strategy for the next decade", 3650),
+        ("Nurse, 15 years on the wards. Give me a month of posts", 30),
+        ("weekly and monthly checks for a boiler room", None),
         ("a 3 hour workshop", None),
         ("books for a 7-year-old", None),
         ("a workout I can do 4 days per week", None),
@@ -94,6 +110,26 @@ def test_the_count_is_the_number_of_entries_asked_for(text, count):
 )
 def test_the_horizon_is_the_span_that_the_result_covers(text, days):
     assert router.classify_sync(text).time_horizon_days == days
+
+
+@pytest.mark.parametrize(
+    ("text", "shape", "quantities"),
+    [
+        ("stocktake day, who counts what", "schedule", (None, 1)),
+        ("stocktake day, who counts what", "checklist", (None, None)),
+        ("a half day class on knots", "schedule", (None, None)),
+        ("what to post in February", "calendar", (None, 30)),
+        ("what to post, starting in February", "calendar", (None, None)),
+        ("a weekly chore chart", "routine", (None, 7)),
+        ("swim twice a week", "routine", (None, None)),
+        ("good causes to back this year", "checklist", (None, None)),
+        ("rate these 4 kettles", "comparison", (4, None)),
+        ("open evening with 3 activities", "schedule", (None, None)),
+    ],
+)
+def test_the_shape_decides_whether_a_mention_is_a_quantity(text, shape, quantities):
+    output = router.classify_sync(text, shape=shape)
+    assert (output.item_count, output.time_horizon_days) == quantities
 
 
 def test_the_evidence_marks_both_quantities():

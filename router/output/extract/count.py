@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from router.output.extract.context import Candidate, Context, Quantity, Strength, judge, strongest
+from router.output.labels import Shape
 from router.output.request import Request
 from router.text.clauses import Clause
 from router.text.clean import Message
@@ -19,7 +20,8 @@ REQUESTING = Words("""
     explain, discuss, plan, put together, draw up, formulate, construct, need, want, would like, i'd like,
     we'd like, looking for, send, get me, can i get, can i have, could i get, could i have, what are, what're,
     which are, what would be, which, what, ask, teach, brainstorming, writing, compare, schedule, script, pitch,
-    publish, edit, record, film, submit, upload, release, assess, evaluate, space out, narrow it down to
+    publish, edit, record, film, submit, upload, release, assess, evaluate, space out, narrow it down to,
+    come up, churn out, crank out, put out
 """)
 HEDGE = Words("""
     me, us, out, down, up, with, the, a, another, some, your, about, around, roughly, exactly, at least, at most,
@@ -70,13 +72,14 @@ NUMBERED = Words("""
 OWNING = Words("""
     have, has, had, got, own, i've, we've, my, our, their, his, her, these, those, the, across, between, among,
     all, both, from, for, in, into, on, to, after, by, than, are, were, wrote, made, sent, tried, get, gets, under,
-    over
+    over, seen, written
 """)
 LINK = Words("of, for, in, on, to, and, with, under, the, at, by, from, or, a, an, per, that, i, we, is, are, about")
 TELLING = Words("is, are, was, were, have, has, had, will, told, said, left, quit, came, want, need, keep, just")
 
 _ADJECTIVES = rf"(?:(?!{LINK} )\S+ ){{0,3}}?"
 _HEDGES = rf"(?:{HEDGE} )*"
+_PLURAL = rf"{_ADJECTIVES}(?!{LINK} |{TELLING} )\w+[^\Wsui]s "
 
 COUNT_RULES = (
     Context("top-n", Strength.STRONG, ["top 7 budget phones", "my top-10 films"], "top ", rf"(?!(?:- )?{UNIT}s? )"),
@@ -113,14 +116,14 @@ COUNT_RULES = (
         Strength.STRONG,
         ["give me 10 words that rhyme with cat", "generate five sentences in the passive"],
         rf"{LISTING} {_HEDGES}",
-        rf"{_ADJECTIVES}(?:words (?!on |about |or |$)|sentences |characters )",
+        rf"{_ADJECTIVES}(?:words (?!on |about |or |$)|sentences |characters |lines (?!on |about |of |or ))",
     ),
     Context(
         "bullets-of-a-list",
         Strength.WEAK,
         ["List the risks of day trading. Use exactly 4 bullet points."],
         after="bullet",
-        given=Words("list, checklist, tips, ideas, advice, names, ways, steps"),
+        given=Words("list, checklist, tips, ideas, advice, names, ways, steps, what"),
     ),
     Context(
         "format",
@@ -128,6 +131,7 @@ COUNT_RULES = (
         ["write 500 words on bees", "I need 3 short paragraphs"],
         after=rf"(?:(?:short|long|brief|full|main|more|headed|different|separate) )?{FORMAT}s? ",
     ),
+    Context("not-an-order", Strength.NEVER, ["a guest list of 90"], "(?:guest|waiting|mailing) list of |in which "),
     Context(
         "asked-for",
         Strength.STRONG,
@@ -149,7 +153,7 @@ COUNT_RULES = (
         rf"(?!{LINK} |$)|of the ",
     ),
     Context("of-them", Strength.FAIR, ["ferns for a bathroom, 4 of them"], "^", "(?:of them|in total|in all) $"),
-    Context("afterthought", Strength.FAIR, ["Cold soups. I need six"], "^(?:i|we) (?:want|need) |^i'd like ", "$"),
+    Context("afterthought", Strength.FAIR, ["Soups. I need six"], "(?:i|we) (?:want|need) |i'd like ", "$|on the "),
     Context("label", Strength.NEVER, ["grade 5 science questions"], rf"{NUMBERED} "),
     Context("superlative", Strength.FAIR, ["the 5 best beaches in Crete"], after="(?:best|most|greatest|top|worst) "),
     Context("one-part", Strength.NEVER, ["Marketing wants a logo, a video and 3 posts"], r"an? (?:\w+ ){1,3}and "),
@@ -160,7 +164,8 @@ COUNT_RULES = (
         "(?:into|in|of) ",
         rf"{_ADJECTIVES}{ENTRIES} ",
     ),
-    Context("background", Strength.NEVER, ["I have 40 recipes and no system"], rf"{OWNING} (?:about |over |like )?"),
+    Context("get-done", Strength.FAIR, ["get 15 manuals translated"], "get ", rf"{_PLURAL}(?:\w+ed|written|made) "),
+    Context("background", Strength.NEVER, ["I have 40 recipes and no system"], rf"{OWNING} (?:about |over |like |a )?"),
     Context(
         "entries",
         Strength.FAIR,
@@ -168,8 +173,15 @@ COUNT_RULES = (
         after=rf"{_ADJECTIVES}{ENTRIES} (?!{TELLING} )",
     ),
     Context("statement", Strength.NEVER, ["Two pipes are leaking"], after=rf"{_ADJECTIVES}{TELLING} "),
+    Context("worked-on", Strength.WEAK, ["film and caption 6 clips"], rf"{REQUESTING} (?:\w+ )?and \w+ ", _PLURAL),
     Context("heading", Strength.FAINT, ["7 cacti I can't kill", "9 haiku, autumn"], "^(?:a )?", rf"(?!{LINK} |$)"),
 )
+
+LIST_RULES = (
+    *(rule for rule in COUNT_RULES if rule.strength is Strength.NEVER and rule.name != "background"),
+    Context("listed", Strength.WEAK, ["rate these 4 kettles"], r"^|(?:the|these|only|^\w+(?: up| at)?) ", _PLURAL),
+)
+"""For a number in the sentence that asks for a list or a comparison, if no other rule finds a count."""
 
 ONE_RULES = (
     Context(
@@ -229,6 +241,18 @@ def item_count(message: Message, request: Request) -> Quantity | None:
     best = strongest(each for each in counts(message) if each.quantity.start >= start)
     # One piece of prose has no entries, whatever it is told to mention.
     return None if not best or (best.rule.strength < Strength.STRONG and request.wants_prose) else best.quantity
+
+
+def count_of_shape(message: Message, request: Request, stated: Quantity | None, shape: str) -> Quantity | None:
+    """The count once the shape is known. A number of things is a list's length, but only a schedule's background."""
+    if stated and shape in (Shape.SCHEDULE, Shape.BUDGET, Shape.TRACKER):
+        best = strongest(counts(message))
+        return stated if best and best.rule.strength is Strength.STRONG else None
+    if stated or shape not in (Shape.CHECKLIST, Shape.COMPARISON) or NUMBER_WORDS.isdisjoint(request.clause.words):
+        return stated
+    start, end = request.clause.tokens[0].start(), request.clause.tokens[-1].end()
+    best = strongest(each for each in counts(message, LIST_RULES) if start <= each.quantity.start < end)
+    return best.quantity if best else None
 
 
 def counts(message: Message, rules: Sequence[Context] = COUNT_RULES) -> Iterator[Candidate]:

@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from router.output.extract.context import Candidate, Context, Quantity, Strength, judge, strongest
 from router.output.extract.count import UNIT
-from router.output.extract.horizon import DUE_IN, MAX_DAYS, WEEKDAYS, spans
+from router.output.extract.horizon import DUE_IN, MAX_DAYS, MONTH_NAMES, WEEKDAYS, spans
 from router.output.labels import Reading, Shape
 from router.output.word_lists import LINKING
 from router.text.clauses import joined
@@ -82,21 +82,7 @@ DATE_RULES = (
 _COMING = Context("coming", Strength.WEAK, ["Open a bakery next June"])
 """For a date with "next" or "end of", which needs no word before it."""
 
-_MONTH_NAMES = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
-_MONTHS = {name: at for at, month in enumerate(_MONTH_NAMES, 1) for name in (month, month[:3])} | {"sept": 9}
+_MONTHS = {name: at for at, month in enumerate(MONTH_NAMES, 1) for name in (month, month[:3])} | {"sept": 9}
 # The first month of each, and how many it has. The seasons are the northern ones.
 _PARTS_OF_A_YEAR = {
     **{name: (month, 1) for name, month in _MONTHS.items()},

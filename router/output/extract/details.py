@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from router.output.decision import CustomProperty, Output
 from router.output.extract.context import Quantity, Strength, strongest
-from router.output.extract.count import BARE_NUMBER, MAX_COUNT, REVISED_COUNT_RULES, counts
-from router.output.extract.horizon import EXTENSION, MAX_DAYS, REVISED_SPAN_RULES, spans
+from router.output.extract.count import BARE_NUMBER, MAX_COUNT, REVISED_COUNT_RULES, count_of_shape, counts
+from router.output.extract.horizon import EXTENSION, MAX_DAYS, REVISED_SPAN_RULES, horizon_of_shape, spans
 from router.output.extract.properties import custom_properties, revised_properties
 from router.output.extract.title import sentence, title
 from router.output.features import Analysis
@@ -29,8 +29,15 @@ class Details(NamedTuple):
     request: str
 
 
-def stated_details(analysis: Analysis) -> Details:
-    message, request, count, horizon = analysis.message, analysis.request, analysis.count, analysis.horizon
+def quantities_of_shape(analysis: Analysis, shape: str) -> tuple[Quantity | None, Quantity | None]:
+    """The count and the horizon of a result with this shape."""
+    count = count_of_shape(analysis.message, analysis.request, analysis.count, shape)
+    return count, horizon_of_shape(analysis.message, analysis.horizon, shape)
+
+
+def stated_details(analysis: Analysis, shape: str | None = None) -> Details:
+    message, request = analysis.message, analysis.request
+    count, horizon = quantities_of_shape(analysis, shape) if shape else (analysis.count, analysis.horizon)
     return Details(
         count.value if count else None,
         horizon.value if horizon else None,

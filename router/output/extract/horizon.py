@@ -1,9 +1,10 @@
 """The span of time that the result is to cover. The first rule that fits a stretch decides whether it is that."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from router.output.extract.context import Candidate, Context, Quantity, Strength, judge, strongest
+from router.output.labels import Shape
 from router.output.request import Request
 from router.output.word_lists import PLAN
 from router.text.clauses import Clause
@@ -13,6 +14,7 @@ from router.text.word_lists import Words
 
 MONEY = Words("budget, spend, spending, expenses, costs, cost, pay, income, bills, finances, allowance")
 PERIOD = Words("day, week, wk, fortnight, month, quarter, year")
+CYCLE = Words("weekly, monthly, quarterly, yearly, annual")
 TERMS = Words("""
     old, olds, ago, late, early, overdue, behind, notice, warranty, guarantee, contract, lease, mortgage, loan,
     anniversary, reunion, experience, of experience, of age, pregnant, postpartum, in a row,
@@ -52,12 +54,12 @@ _NEVER = (
         "history",
         Strength.NEVER,
         ["I've been a nurse for nine years"],
-        rf"{PAST} (?:(?!(?:plan|need|want|give|given|asked|told|going|planning|thinking|to) )\S+ )*",
+        rf"{PAST} (?:(?!(?:plan|need|want|give|given|granted|handed|asked|told|going|planning|thinking|to) )\S+ )*",
     ),
 )
 
-DUE_IN = Context("deadline", Strength.NEVER, ["the report is due in 3 days"], "(?:due|expires|expiring) (?:in|within) ")
-COUNTED_RULES = (
+DUE_IN = Context("deadline", Strength.FAINT, ["the report is due in 3 days"], "(?:due|expires|expiring) (?:in|within) ")
+_COUNTED = (
     *_NEVER,
     Context(
         "frequency",
@@ -77,6 +79,7 @@ COUNTED_RULES = (
         ["our 20 year high school reunion"],
         after=rf"{_ADJECTIVES}(?:reunion|anniversary|contract|mortgage|warranty|lease) ",
     ),
+    Context("nights-and-days", Strength.NEVER, ["Goa, 3 nights 4 days"], after="(?:and )?NUM days "),
     Context("day-trips", Strength.NEVER, ["seven day trips from Bologna"], after="trips "),
     Context(
         "length-of-plan",
@@ -91,22 +94,35 @@ COUNTED_RULES = (
         "(?:the|have|got) ",
         "before ",
     ),
+    Context("time-left", Strength.WEAK, ["drills for six weeks before the final"], "(?:for|and|starting) ", "before "),
     Context("offset", Strength.NEVER, ["what to eat 2 days before a race"], after="(?:before|after|prior|into) "),
     DUE_IN,
+)
+_WITHIN = Words("in, over, within, across, next, first, spanning, covering, lasting, spend, spending")
+COUNTED_RULES = (
+    *_COUNTED,
     Context(
         "stretch",
         Strength.STRONG,
         ["Learn Spanish in 3 months", "posts for the next two weeks"],
-        rf"(?:in|over|for|within|across|next|first|spanning|covering|lasting|spend|spending) {_ROUGHLY}",
+        rf"(?:{_WITHIN}|for) {_ROUGHLY}",
     ),
     Context("stated", Strength.FAIR, ["12 days in Portugal by train", "we have ten days"]),
 )
 """For a number with a unit."""
 
+YEARS_RULES = (
+    *_COUNTED,
+    Context("years-ahead", Strength.STRONG, ["retire in 12 years"], rf"(?:{_WITHIN}|{PLAN} for) {_ROUGHLY}"),
+    Context("years-left", Strength.FAIR, ["debt free two years from now"], after="from now |to "),
+    Context("years-mentioned", Strength.FAINT, ["she drove a tram for 25 years"]),
+)
+"""For several years, which are more often someone's past than a plan's length."""
+
 _UNREAD = Context("unread-number", Strength.NEVER, ["a $50 day pass"], "NUM ")
 
 SINGLE_RULES = (
-    Context("break", Strength.WEAK, ["a weekend away from Leeds"], after="away from |break "),
+    Context("break", Strength.WEAK, ["a weekend away from Leeds"], after="away (?:from|in|to) |break "),
     *_NEVER,
     _UNREAD,
     Context(
@@ -130,6 +146,7 @@ SINGLE_RULES = (
     ),
     Context("gone", Strength.NEVER, ["a recap of last year"], "last "),
     Context("part-of-longer", Strength.NEVER, ["a book for each month of the year"], "(?:each|every) ", "of "),
+    Context("time-left", Strength.WEAK, ["we have a week before the move"], "(?:have|got) a |in the ", "before "),
     Context("offset", Strength.NEVER, ["what to do the week before an exam"], after="(?:before|after|prior) "),
     Context(
         "stretch",
@@ -179,7 +196,12 @@ DAY_RULES = (
 )
 """For "day" with no number."""
 
+_SEVERAL_CYCLES = (
+    Context("first-of-cycles", Strength.NEVER, ["weekly and monthly checks"], after=rf"(?:and )?{CYCLE} "),
+    Context("last-of-cycles", Strength.NEVER, ["weekly and monthly checks"], rf"{CYCLE} (?:and )?"),
+)
 CYCLE_RULES = (
+    *_SEVERAL_CYCLES,
     Context(
         "stated-amount",
         Strength.NEVER,
@@ -226,6 +248,16 @@ WEEKDAY_RULES = (
 )
 """For a range of weekdays."""
 
+OWN_PERIOD_RULES = (
+    *_SEVERAL_CYCLES,
+    Context("how-often", Strength.NEVER, ["swim twice a week"], r"(?:times|\dx|(?:once|twice|\w+s|\dx) (?:a|per|in)) "),
+    Context("adverb", Strength.NEVER, ["descale the kettle weekly"], after="$", given=CYCLE),
+    Context("other", Strength.NEVER, ["a half day class"], rf"(?:half|last|NUM|after|to|{POINT}) (?<!the )(?:in )?"),
+    Context("point", Strength.NEVER, ["month end close"], after="(?:- )?(?:end|before|after|NUM|is|to|through|by) "),
+    Context("own-period", Strength.FAINT, ["stocktake day, who counts what and when"]),
+)
+"""For the period that a shape usually covers, in a prompt that states no other span."""
+
 EXTENSION = Context(
     "extension",
     Strength.STRONG,
@@ -258,10 +290,11 @@ REVISED_SPAN_RULES = (
 """Tried before the others on a message that revises a result. Its span may be added to the whole, or be a part."""
 
 MAX_DAYS = 100 * 365
-_PERIODS = {"weekend": 2, "week": 7, "fortnight": 14, "month": 30, "quarter": 90, "year": 365}
+_PERIODS = {"weekend": 2, "week": 7, "fortnight": 14, "month": 30, "quarter": 90, "year": 365, "decade": 3650}
+_SHORT = {"hr": 1 / 24, "wk": 7, "mo": 30, "yr": 365}
 _UNITS: dict[str, float] = {
     word + ending: days
-    for word, days in {**_PERIODS, "hour": 1 / 24, "day": 1, "night": 1, "wk": 7, "yr": 365, "decade": 3650}.items()
+    for word, days in {**_PERIODS, **_SHORT, "hour": 1 / 24, "day": 1, "night": 1}.items()
     for ending in ("", "s", "'s")
 }
 _UNCOUNTED: dict[str, tuple[int, Sequence[Context]]] = {
@@ -276,12 +309,29 @@ _UNCOUNTED: dict[str, tuple[int, Sequence[Context]]] = {
     "monthlong": (30, COUNTED_RULES),
     "yearlong": (365, COUNTED_RULES),
 }
+MONTH_NAMES = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKDAY = {name: index for index, day in enumerate(WEEKDAYS) for name in (day, day[:3])}
 _THROUGH = Words("to, through, thru, till, until")
 _GLUED = re.compile(r"(\d{1,3})(day|night|week|wk|month|year|yr)s?")
 _GLUED_HINT = re.compile(r"[0-9][dnwmy]")
 _TIME_WORDS = frozenset([*_UNITS, *_UNCOUNTED, *_WEEKDAY])
+_ONE_DAY = dict.fromkeys(("day", "day's", "today", "tomorrow"), 1)
+_OWN_PERIODS: dict[str, dict[str, int]] = {
+    Shape.SCHEDULE: {**_ONE_DAY, "weekend": 2},
+    Shape.ITINERARY: {**_ONE_DAY, "weekend": 2, "week": 7},
+    Shape.ROUTINE: {"week": 7, "weekly": 7},
+    Shape.CALENDAR: {"week": 7, "quarter's": 90, "year": 365, **dict.fromkeys({"month", *MONTH_NAMES} - {"may"}, 30)},
+    Shape.BUDGET: {"month": 30, "monthly": 30, "mo": 30, "quarter": 90, "year's": 365},
+}
+_LEAST_STRENGTH: dict[str, Strength] = {
+    Shape.CHECKLIST: Strength.WEAK,
+    Shape.COMPARISON: Strength.STRONG,
+    Shape.DOCUMENT: Strength.STRONG,
+}
 _BETWEEN_NUMBER_AND_UNIT = Words("""
     full, whole, more, business, working, school, calendar, short, long, free, straight, spare, quiet, relaxed, slow,
     lazy, packed, consecutive, extra, busy
@@ -298,6 +348,25 @@ def time_horizon(message: Message, request: Request) -> Quantity | None:
     # "Our tree went mad this year. How do I keep figs?" mentions a year only in passing.
     in_passing = best.rule.strength is Strength.FAINT and message.clauses[-1].sentence > message.clauses[0].sentence
     return None if in_passing and PLAN.isdisjoint(message.whole.words) else best.quantity
+
+
+def horizon_of_shape(message: Message, stated: Quantity | None, shape: str) -> Quantity | None:
+    """The horizon once the shape is known. A list or a text needs a clearer span than a routine needs its week."""
+    if stated and (needed := _LEAST_STRENGTH.get(shape)):
+        best = strongest(spans(message))
+        return stated if best and best.rule.strength >= needed else None
+    if stated or shape not in _OWN_PERIODS or _OWN_PERIODS[shape].keys().isdisjoint(message.whole.words):
+        return stated
+    best = strongest(own_periods(message, _OWN_PERIODS[shape]))
+    return best.quantity if best else None
+
+
+def own_periods(message: Message, periods: Mapping[str, int]) -> Iterator[Candidate]:
+    """Each mention of one of these periods, which map a word to its days."""
+    for clause in message.clauses:
+        for at, word in enumerate(clause.words):
+            if word in periods and (rule := judge(OWN_PERIOD_RULES, message, clause, at, at + 1)):
+                yield Candidate(rule, Quantity.at(periods[word], clause, at, at + 1))
 
 
 def spans(message: Message, before: Sequence[Context] = ()) -> Iterator[Candidate]:
@@ -320,14 +389,17 @@ def _stretches(folded: str, clause: Clause) -> Iterator[tuple[float, int, int, S
         if number and number.value > 1 and word == "weekend":
             continue  # "Six weekend outings" counts outings.
         if number and word in _UNITS:
-            yield _days(number.value, word), number.first, at + 1, HOUR_RULES if _UNITS[word] < 1 else COUNTED_RULES
+            rules = HOUR_RULES if _UNITS[word] < 1 else YEARS_RULES if word in ("years", "yrs") else COUNTED_RULES
+            yield _days(number.value, word), number.first, at + 1, rules
         elif word in _PERIODS and words[at + 1 : at + 4] == ["and", "a", "half"]:
             yield 1.5 * _PERIODS[word], at, at + 4, COUNTED_RULES
         elif word in _UNCOUNTED:
             yield _UNCOUNTED[word][0], at, at + 1, _UNCOUNTED[word][1]
         elif word in _WEEKDAY:
-            if at >= 2 and words[at - 1] in _THROUGH and words[at - 2] in _WEEKDAY:
-                yield (_WEEKDAY[word] - _WEEKDAY[words[at - 2]]) % 7 + 1, at - 2, at + 1, WEEKDAY_RULES
+            first = at - 1 - (words[at - 1] in _THROUGH or words[at - 2 : at + 1] == ["saturday", "and", "sunday"])
+            ranged = first < at - 1 or folded.endswith("-", 0, clause.tokens[at].start())
+            if ranged and first >= 0 and words[first] in _WEEKDAY:
+                yield (_WEEKDAY[word] - _WEEKDAY[words[first]]) % 7 + 1, first, at + 1, WEEKDAY_RULES
         elif match := _GLUED.fullmatch(word):
             yield _days(int(match[1]), match[2]), at, at + 1, COUNTED_RULES
 

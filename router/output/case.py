@@ -20,8 +20,9 @@ from router.output.extract.estimates import with_estimates
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
 from router.output.labels import Reading, Shape
+from router.output.odds import Odds
 from router.output.pins import Pins
-from router.output.predict import Odds, Prediction, alternatives, by_llm, predict, predict_revision
+from router.output.predict import Prediction, alternatives, by_llm, predict, predict_revision
 from router.output.revision import is_software_work, only_names_a_layout, revised_reading, summary
 from router.text.clean import Message, clean
 from router.text.history import Exchange

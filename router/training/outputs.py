@@ -16,8 +16,8 @@ from router.output.decision import Output
 from router.output.features import analyse
 from router.output.label_set import OUTPUT
 from router.output.labels import SHAPES, Reading
+from router.output.odds import HEADS
 from router.output.pins import Pins
-from router.output.predict import HEADS
 from router.output.word_lists import is_plural
 from router.text.language import readable
 from router.training.corpus import CORPUS, Recipe, Row, read_labelled

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from router.output.extract.estimates import NUMBER_HEADS, number_class
-from router.output.predict import HEADS as OUTPUT_HEADS
+from router.output.odds import HEADS as OUTPUT_HEADS
 from router.training import outputs, turns
 from router.training.corpus import CORPUS, Row, read_labelled
 from router.turn.predict import HEADS as TURN_HEADS

@@ -30,6 +30,10 @@ def measure(router, row):
         found["right when settled"] = right
     if "kind" in row.expect and "action" not in row.expect["kind"]:
         found["unwanted work"] = decision.handling == "work"
+    if "shape" in row.expect:
+        found["in scope"] = decision.in_scope
+    if row.expect.get("kind") == ("action",):
+        found["canned reply to a request"] = decision.handling == "reply"
     output = route.output
     found["LLM calls per 100"] = (not route.turn.confident) + bool(output and output.in_scope and not output.confident)
     return found, decision

@@ -32,7 +32,7 @@ HEADS: dict[str, Sequence[str]] = {
 # Pieces to be written can also be planned or dated, which these intents allow.
 _PUBLISHING = tuple(intent for intent in INTENTS if CALENDAR in valid_readings(intent))
 # The classifier falls back on these two for a topic that it does not know. Beside a named result they keep this much.
-_CATCH_ALLS, _BESIDE_A_NAME = (PLAN, Reading(Shape.DOCUMENT, False)), 0.1
+CATCH_ALLS, _BESIDE_A_NAME = (PLAN, Reading(Shape.DOCUMENT, False)), 0.1
 # A message is out of scope below this probability, and below the second if it names a result or cannot be read.
 _IN_SCOPE, _BARELY_IN_SCOPE = 0.15, 0.01
 # From this probability on, what follows a remark is a request of its own.
@@ -90,7 +90,7 @@ class Odds:
         for reading in catalog.readings if analysis.excluded else ():
             if reading.shape in analysis.excluded:
                 self.readings[reading] *= NEVER_ZERO
-        for reading in _CATCH_ALLS if analysis.named in catalog.shapes else ():
+        for reading in CATCH_ALLS if analysis.named in catalog.shapes else ():
             if reading in self.readings:
                 self.readings[reading] *= _BESIDE_A_NAME
         self.intents = {each: by_intent.get(each, NEVER_ZERO) for each in intents or catalog.intents}

@@ -12,7 +12,7 @@ from router.output.decision import MAX_ALTERNATIVES, Output, OutputAlternative
 from router.output.extract.details import Details
 from router.output.labels import SHAPES, Complexity, Reading, Shape
 from router.output.matrix import Correction, open_readings, repair, valid_readings
-from router.output.odds import CALENDAR, ITEMS, PLAN, SURELY_REVISES, Odds
+from router.output.odds import CALENDAR, CATCH_ALLS, ITEMS, PLAN, SURELY_REVISES, Odds
 from router.output.pins import Pins
 from router.output.revision import revised_reading
 
@@ -139,7 +139,7 @@ def _by_rules(odds: Odds, rule_bar: float) -> Prediction | None:
 
 def _by_classifier(odds: Odds, details: Details) -> Prediction:
     intent, reading = odds.likeliest(odds.readings)
-    if named := reading in _CATCH_ALLS and odds.named_readings():
+    if named := reading in CATCH_ALLS and odds.named_readings():
         intent, reading = odds.likeliest(named)
     share, legible = odds.share(reading), odds.legible()
     chance, seen = odds.calibration.chance, odds.model.tables["words"].rows

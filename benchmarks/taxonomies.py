@@ -76,9 +76,9 @@ def cached(name: str | None, texts: list[str]) -> Iterator[None]:
         return
     import numpy as np
 
-    from router.classifier.encoder import shared_encoder
+    from router.classifier.encoder import configured_encoder
 
-    encoder, known = shared_encoder(name), vectors_of(name)
+    encoder, known = configured_encoder(name, None), vectors_of(name)
     encode = encoder.encode
 
     def remembered(texts: list[str]) -> np.ndarray:

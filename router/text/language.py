@@ -14,7 +14,8 @@ _FOREIGN = Words("""
     est, pas, avec, dans, sur, pourquoi, je, tu, nous, vous, moi, peux, ce, cette, du, qui, mon, der, das, und,
     ist, nicht, ein, eine, einen, ich, bitte, auf, zu, wie, warum, kannst, mir, von, dem, uma, um, isso, meu,
     minha, ao, pode, il, che, della, questo, sono, gli, nie, czy, na, het, een, voor, niet, yang, dan,
-    untuk, saya, bir, ve, bu, och, att, og, det, de, la, le, un, en, se, mi, di
+    untuk, saya, bir, ve, bu, och, att, og, det, de, la, le, un, en, se, mi, di, pra, mas, esse, essa, ele, nao, voce,
+    tem, et, si, aux, sont, aus, werden, wird, sind, gibt, auch, nach, noch, oder, wenn, dass, hai, nahi
 """)
 
 

@@ -19,7 +19,7 @@ from router.turn.decision import TURN, Turn, TurnAlternative
 from router.turn.features import Analysis, analyse
 from router.turn.labels import DESCRIBES, STANCES, ActionType, Handling, Kind, Stance, handling_for, implied_kinds
 from router.turn.repeats import earlier_questions, repeat_features
-from router.turn.rules.social import SOCIAL_WORDS
+from router.turn.rules.social import FOREIGN_ASSENT, SOCIAL_WORDS
 from router.turn.stance import HOLDS_BACK, likeliest_stance, may_be_a_reply, ruled_stance, withholds_consent
 from router.turn.wording import READS_AS
 
@@ -31,7 +31,8 @@ HEADS: dict[str, Sequence[str]] = {
     "repeats": ("no", "yes"),
 }
 
-_GO_AHEAD = frozenset(("go", "do", "proceed", "continue", "carry", "going", "resume"))
+# No rule finds an offer in another language, so any assent in one may accept work.
+_GO_AHEAD = {"go", "do", "proceed", "continue", "carry", "going", "resume", *" ".join(FOREIGN_ASSENT).split()}
 # With the page in hand, work that the person asks for can be done, so less doubt is left.
 _DOUBT_LEFT_BY_PAGE = 0.8
 _MAX_EVIDENCE = 8

@@ -255,3 +255,10 @@ def test_the_numbers_of_a_long_list_pick_nothing():
 
 def test_a_plain_new_order_during_work_is_work():
     assert reply("fix the footer", "I'm working on it.").handling == "work"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [("sí", "Puedo borrar las tablas."), ("继续", "第一步完成了。"), ("да", "Удалить?")]
+)
+def test_an_assent_in_another_language_gets_no_canned_reply_after_the_assistant_has_spoken(text, said):
+    assert reply(text, said).handling != "reply"

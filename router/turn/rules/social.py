@@ -47,13 +47,15 @@ REFUSAL = Words("""
     maybe later, never mind, nevermind, nvm, rather not, i'd rather not, don't bother, leave it, leave it as is,
     it's fine, i'm good, we're good, forget it
 """)
-ASSENT = Words("""
+FOREIGN_ASSENT = Words("sí, oui, ja, sim, tak, да, 好, 好 的, 继 续, は い")
+_ENGLISH_ASSENT = Words("""
     yes, ye, yeah, yea, yep, yup, y, ya, aye, sure, sure thing, ok, k, kk, okey, alright, all right, go, go ahead,
     go right ahead, go on, go for it, do it, do that, do so, please do, let's do it, let's do that, let's do this,
     let's go, continue, carry on, keep going, keep at it, proceed, resume, sounds good, sounds great, sounds fine,
     sounds right, sounds like a plan, absolutely, definitely, certainly, of course, agreed, i agree, approved,
-    confirmed, mhm, make it so, works for me, fine by me, sí, oui, ja, sim, tak, да, 好, 好 的, 继 续, は い, 👍, 👌, ✅
+    confirmed, mhm, make it so, works for me, fine by me, 👍, 👌, ✅
 """)
+ASSENT = Words(_ENGLISH_ASSENT, FOREIGN_ASSENT)
 ACKNOWLEDGEMENT = Words("ok, k, kk, okey, alright, all right, mhm, 👍, 👌")
 COURTESY = Words("""
     please, so much, very much, a lot, a ton, a bunch, a million, for that, for this, then, to me, man, mate, buddy,

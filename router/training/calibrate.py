@@ -34,7 +34,7 @@ _STANDARD_ERRORS = 1.0
 # Starting work that nobody asked for is the worst error.
 _WORK_PRECISION = 0.985
 # A fit on a few hundred rows turns on one or two of them, and the rules were written with those in view.
-_LOWEST_WORK_GATE = 0.95
+_LOWEST_WORK_GATE = 0.97
 
 
 class _Count(NamedTuple):

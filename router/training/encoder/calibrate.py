@@ -14,7 +14,8 @@ from router.training.calibrate import fit_thresholds
 from router.training.corpus import CORPUS, Row, read_labelled
 
 _HELD_OUT = CORPUS / "held-out"
-_LOWEST_GATE = 0.9
+# The real rows are few, and some of the corpus was written with their misses in view.
+_LOWEST_GATE = 0.93
 
 
 def calibration_rows(real: Sequence[Path]) -> dict[str, list[Row]]:

@@ -118,6 +118,15 @@ def test_a_prompt_that_may_want_an_engines_own_shape_stays_unsure():
     assert not Router(encoder=True, catalog=catalog).classify_sync(POEM).confident
 
 
+def test_a_mention_of_an_engines_own_shape_keeps_a_built_in_one_unsure():
+    router = Router(encoder=True, catalog=ROOT / "corpus" / "catalogs" / "office.yaml")
+    rows = [json.loads(line) for line in (ROOT / "corpus" / "catalogs" / "office.jsonl").read_text().splitlines()]
+    outputs = [router.classify_sync(row["text"]) for row in rows]
+    held_back = [each for each in outputs if "may want one of your own shapes" in each.reasoning]
+    assert held_back
+    assert not any(each.confident for each in held_back)
+
+
 def test_special_tokens_are_read_as_text(router):
     model = FineTuned(SHIPPED)
     assert min(model._tokenizer.encode("</s> <s> <pad>").ids) > 2

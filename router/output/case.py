@@ -34,6 +34,8 @@ _EARLIER_CHARACTERS = 8000
 _WEAK = 0.8
 # The rule has too few hits to be measured, so it leaves the gate to the classifier.
 _LAYOUT_REVISES = 0.85
+# The encoder's gate was measured where the built-in shapes were the only choice.
+_BESIDE_OWN_SHAPES = 0.97
 _MAY_ACCEPT = 0.25
 _AMENDED = "It accepts what the assistant offered, with a change."
 _OUT_OF_SCOPE = "It is out of scope: it asks for nothing that a shape can hold."
@@ -271,6 +273,9 @@ class OutputCase:
         if revises:
             # What a revision keeps has been through the gate before.
             return None if found.trusted else "it may be a new request or want another shape"
+        own_shapes = self.odds.encoded and self.pins.catalog.own_classes["reading"]
+        if own_shapes and found.reading.class_name not in own_shapes and found.confidence < _BESIDE_OWN_SHAPES:
+            return "it may want one of your own shapes"
         if not found.trusted and self.odds.foreign:
             return "its count or its span is in doubt"
         if not found.trusted:

@@ -152,7 +152,9 @@ def _by_classifier(odds: Odds, details: Details) -> Prediction:
         curve = "unreadable" if odds.foreign else "reading"
         # The encoder knows the built-in shapes only, and a catalog's examples are compared in English.
         trusted = not (odds.foreign and odds.own)
-        return Prediction(intent, reading, chance(curve, share), Source.CLASSIFIER, reasoning, trusted)
+        # The curves correct the built-in odds. The chance of an engine's own shape was fitted by itself.
+        confidence = chance(curve, share) if reading.shape in SHAPES else round(share, 4)
+        return Prediction(intent, reading, confidence, Source.CLASSIFIER, reasoning, trusted)
     reasoning = f"It may want {_described(reading)}, but the local tiers read English only."
     return Prediction(intent, reading, chance("unreadable", share), Source.CLASSIFIER, reasoning, trusted=False)
 

@@ -117,3 +117,13 @@ def test_an_unseen_catalog_keeps_its_floor_and_costs_the_built_in_shapes_little(
     own = Router(catalog=file)
     assert accuracy(own, file.with_suffix(".jsonl")) >= 0.75
     assert accuracy(Router(), others) - accuracy(own, others) <= 0.03
+
+
+def test_examples_settle_many_prompts_that_use_none_of_the_names():
+    file = CORPUS / "catalogs" / "held-out" / "studio.yaml"
+    router = Router(catalog=file)
+    rows = [json.loads(line) for line in file.with_suffix(".jsonl").read_text(encoding="utf-8").splitlines()]
+    outputs = [(router.classify_sync(row["text"]), row["expect"]["shape"]) for row in rows if "shape" in row["expect"]]
+    sure = [output.shape in shapes for output, shapes in outputs if output.confident and output.source == "classifier"]
+    assert len(sure) >= 10
+    assert mean(sure) >= 0.9

@@ -31,7 +31,7 @@ def printed(*arguments, stdin=None):
 def started(*arguments, **streams):
     # A shell starts a background job, such as this test run, with Ctrl-C ignored, and children inherit that.
     interruptible = None if os.name == "nt" else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen([*COMMAND, *arguments], preexec_fn=interruptible, **streams) as process:
+    with subprocess.Popen([*COMMAND, *arguments], **{"preexec_fn": interruptible, **streams}) as process:
         try:
             yield process
         finally:

@@ -74,7 +74,8 @@ def catalog_reply(catalog: Catalog) -> CatalogReply:
             )
             for intent in catalog.intents
         },
-        "presets": list(catalog.presets),
+        # The catalog's own were never validated, so their class may have no serialiser yet.
+        "presets": [Preset(**dict(preset)) for preset in catalog.presets],
     }
 
 

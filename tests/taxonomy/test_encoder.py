@@ -71,6 +71,7 @@ def test_fitting_with_an_encoder_is_deterministic(encoder, saved, tmp_path):
 
 
 async def test_the_encoder_runs_off_the_event_loop_and_the_watchers_on_it(taxonomy, monkeypatch):
+    await Router().choose(taxonomy, PARAPHRASE)  # A process's first call encodes the warm-up's texts too.
     encoding, watching, encode = [], [], Encoder.encode
     monkeypatch.setattr(Encoder, "encode", lambda *given: encoding.append(threading.current_thread()) or encode(*given))
     router = Router(on_decision=lambda _: watching.append(threading.current_thread()))

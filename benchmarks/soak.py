@@ -61,7 +61,8 @@ def held():
     return {
         "rss_mb": round(pages * os.sysconf("SC_PAGE_SIZE") / 2**20, 1),
         "files": len(os.listdir("/proc/self/fd")),
-        "threads": threading.active_count(),
+        # The two threads for large calls belong to the process, and outlive any router.
+        "threads": sum(not thread.name.startswith("router-large") for thread in threading.enumerate()),
     }
 
 

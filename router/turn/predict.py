@@ -12,7 +12,7 @@ from router.cascade.question import EARLIER_CHARACTERS, Question, prompt, questi
 from router.cascade.rules import Hit, evidence, first_match
 from router.classifier.calibration import share_out
 from router.classifier.encoder_tier import pooled
-from router.text.clean import Message
+from router.text.clean import TAIL, Message, clean
 from router.text.history import Exchange
 from router.text.language import has_english, readable
 from router.turn.decision import TURN, Turn, TurnAlternative
@@ -31,8 +31,9 @@ HEADS: dict[str, Sequence[str]] = {
     "repeats": ("no", "yes"),
 }
 
+_GO_ON = {"continue", "carry", "going", "resume", "续"}
 # No rule finds an offer in another language, so any assent in one may accept work.
-_GO_AHEAD = {"go", "do", "proceed", "continue", "carry", "going", "resume", *" ".join(FOREIGN_ASSENT).split()}
+_GO_AHEAD = {"go", "do", "proceed", *_GO_ON, *" ".join(FOREIGN_ASSENT).split()}
 # With the page in hand, work that the person asks for can be done, so less doubt is left.
 _DOUBT_LEFT_BY_PAGE = 0.8
 _MAX_EVIDENCE = 8
@@ -163,6 +164,8 @@ class TurnCase:
         if hit.cue.name in ("assent", "social") and consent and consent.reservations and self.analysis.offer:
             return None  # "Sure, tomorrow" is made of social words, but the classifier should weigh it as a reply.
         if may_accept(self.analysis, self.exchange.assistant):
+            if not self.analysis.offer and _resumes(hit, self.exchange.assistant):
+                return Prediction(Kind.ACTION, 0.5, Source.RULES, "It may resume unfinished work.", trusted=False)
             return Prediction(kind, 0.5, Source.RULES, "It assents, but may not accept any work.", trusted=False)
         return Prediction(
             kind, measured, Source.RULES, f"The {hit.cue.name} rule reads it as {READS_AS[kind]}.", rule=hit
@@ -232,6 +235,9 @@ class TurnCase:
             ordered = self.model.predict(analyse(offer.work).features)["action_type"]
             total = sum(odds[name] * ordered[name] for name in odds)
             odds = {name: odds[name] * ordered[name] / total for name in odds}
+        elif not offer and may_accept(self.analysis, self.exchange.assistant):
+            # "Continue" names no work, so the assistant's last words must.
+            odds = self.model.predict(analyse(clean(self.exchange.assistant[-TAIL:])).features)["action_type"]
         best = max(odds, key=odds.__getitem__)
         return ActionType(best), self.calibration.chance("action_type", odds[best])
 
@@ -337,6 +343,11 @@ def may_accept(analysis: Analysis, assistant: str) -> bool:
     if not (assistant and hit and hit.cue.name == "assent"):
         return False
     return analysis.offer is not None or not _GO_AHEAD.isdisjoint(hit.clause.words)
+
+
+def _resumes(assent: Hit, assistant: str) -> bool:
+    """The person asks for more, or the assistant broke off at a colon, as an agent does before it calls a tool."""
+    return not _GO_ON.isdisjoint(assent.clause.words) or assistant.rstrip().endswith((":", "："))
 
 
 def _no_evidence(reasoning: str) -> Prediction:

@@ -262,3 +262,26 @@ def test_a_plain_new_order_during_work_is_work():
 )
 def test_an_assent_in_another_language_gets_no_canned_reply_after_the_assistant_has_spoken(text, said):
     assert reply(text, said).handling != "reply"
+
+
+@pytest.mark.parametrize(
+    ("said", "text", "kind"),
+    [
+        ("The header is in place.", "continue", "action"),
+        ("The header is in place.", "keep going", "action"),
+        ("Ahora el pie de página:", "go ahead", "action"),
+        ("接下来修改配置文件：", "好的", "action"),
+        ("The header is in place.", "go ahead", "greeting"),
+        ("配置文件已经改好了。", "好的", "greeting"),
+    ],
+)
+def test_a_go_ahead_with_no_offer_may_resume_work_but_starts_none(said, text, kind):
+    turn = reply(text, said)
+    assert (turn.kind, turn.confident, turn.handling) == (kind, False, "answer")
+
+
+@pytest.mark.parametrize(
+    ("said", "action_type"), [("Fix for the crash on login:", "fix_bug"), ("Add the footer:", "make_change")]
+)
+def test_resumed_work_has_the_type_of_the_assistants_last_words(said, action_type):
+    assert reply("continue", said).action_type == action_type

@@ -199,7 +199,7 @@ def later_requests(message: Message, request: Request, names: frozenset[str]) ->
         for found in islice(_ASKS_AGAIN.finditer(clause.text), _MAX_PHRASE):
             # In the sentence that asks, a second verb belongs to the topic: "tips to make a budget".
             if found["form"] or clause.sentence != request.clause.sentence:
-                yield parse(clause.part(clause.text.count(" ", 0, found.end())))
+                yield parse(clause.part(clause.word_at(found.end())))
 
 
 def _is_heading(clause: Clause) -> bool:

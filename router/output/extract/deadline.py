@@ -96,6 +96,7 @@ _PARTS_OF_A_YEAR = {
     "winter": (12, 3),
 }
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+_PERIODS = {name[0]: name for name in ("week", *_MONTHS_IN)}
 _HOLIDAYS = {
     "christmas": (12, 25),
     "xmas": (12, 25),
@@ -107,9 +108,13 @@ _HOLIDAYS = {
     "valentine's day": (2, 14),
 }
 _DAY, _YEAR = r"[0-3]?\d(?!\d|[:.,]\d|[ ]?[ap]m\b)", r"(?:19|2[01])\d\d"
+# Before most other words, "the 3rd" is a rank and "1/16" a fraction.
+_GOES_ON = r"[ -](?!(?:and|but|so|with|at|for|please)\b)\w"
 _DATE = rf"""\b(?:
     (?P<iso>\d{{4}}-\d\d-\d\d)
-  | (?P<one>\d\d?)[/.](?P<other>\d\d?)[/.](?P<in_year>{_YEAR})
+  | (?P<one>\d\d?)(?:/|\.(?=\d\d?\.\d))(?P<other>\d\d?)(?:[/.](?P<in_year>{_YEAR})|(?![/.]\d|{_GOES_ON}))
+  | (?<=the\ )(?P<ordinal>{_DAY})(?:st|nd|rd|th)(?:\ of\ (?P<in_month>the|this|next)\ month|(?!{_GOES_ON}))
+  | eo(?P<end_of>[wmqy])
   | (?:(?P<edge>end|late|mid|middle|early|start|beginning)(?:\ of)?[ -](?:the\ )?)? (?:(?P<which>this|next)\ )? (?:
         (?:(?:(?:{"|".join(WEEKDAYS)}),?\ )?(?:
             (?P<month>{"|".join(_MONTHS)})\.?\ (?:the\ )?(?P<day>{_DAY})(?:st|nd|rd|th)?
@@ -164,18 +169,26 @@ def _dates(message: Message, today: date) -> Iterator[Candidate]:
         end = sum(token.start() < found.end() for token in clause.tokens)
         rules = (*DATE_RULES, _COMING) if found["which"] or found["edge"] else DATE_RULES
         rule = judge(rules, message, clause, first, end)
-        # Without "by" or the like, "next month" is a span and "2030" may be any number.
-        if rule and (rule.strength is Strength.STRONG or not (found["period"] or found["whole_year"]) or found["edge"]):
+        # Without "by" or the like, "next month" is a span, and "2030" or "24/7" may be no date.
+        loose = found["period"] or found["whole_year"] or (found["one"] and not found["in_year"])
+        if rule and (rule.strength is Strength.STRONG or not loose or found["edge"]):
             yield Candidate(rule, Quantity(days, *found.span()))
 
 
 def _day(found: re.Match[str], today: date) -> date:
     if found["iso"]:
         return date.fromisoformat(found["iso"])
-    if found["in_year"]:
+    if found["one"]:
         month, day = sorted((int(found["one"]), int(found["other"])))
+        year = int(found["in_year"] or today.year + (month < today.month))
         # 3/4 is in March in some countries and in April in others.
-        return date(int(found["in_year"]), month, day) if day > 12 or day == month else today
+        return date(year, month, day) if day > 12 or day == month else today
+    if found["ordinal"]:
+        day = int(found["ordinal"])
+        later = found["in_month"] == "next" if found["in_month"] else day < today.day
+        return _first_of(today.year, today.month + later).replace(day=day)
+    if found["end_of"]:
+        return _period(_PERIODS[found["end_of"]], today, following=False)[1]
     following = found["which"] == "next"
     if name := found["weekday"]:
         if name == "tomorrow":
@@ -200,19 +213,29 @@ def _day(found: re.Match[str], today: date) -> date:
 def _stretch(found: re.Match[str], today: date) -> tuple[date, date]:
     """The first and the last day of a week, a year or a part of one."""
     following = found["which"] == "next"
-    if found["period"] and not (found["which"] or found["edge"] or found["ends"]):
-        return today, today  # "Sort them by month" names no date.
-    if found["period"] == "week":
+    if found["period"]:
+        # "Sort them by month" names no date.
+        named = found["which"] or found["edge"] or found["ends"]
+        return _period(found["period"], today, following) if named else (today, today)
+    if found["whole_year"]:
+        return _months(int(found["whole_year"]), 1, 12)
+    month, months = _PARTS_OF_A_YEAR[found["part"]]
+    # In January, this winter began last year.
+    if today.month < month + months - 12 and not (found["year"] or found["next_year"]):
+        month -= 12
+    return _months(_year(found, today, today.month >= (month if following else month + months)), month, months)
+
+
+def _period(name: str, today: date, following: bool) -> tuple[date, date]:
+    """The first and the last day of this week, month, quarter or year, or of the next."""
+    if name == "week":
         monday = today + timedelta(7 * following - today.weekday())
         return monday, monday + timedelta(6)
-    if found["whole_year"]:
-        year, month, months = int(found["whole_year"]), 1, 12
-    elif found["period"]:
-        months = _MONTHS_IN[found["period"]]
-        year, month = today.year, today.month - (today.month - 1) % months + months * following
-    else:
-        month, months = _PARTS_OF_A_YEAR[found["part"]]
-        year = _year(found, today, today.month >= (month if following else month + months))
+    months = _MONTHS_IN[name]
+    return _months(today.year, today.month - (today.month - 1) % months + months * following, months)
+
+
+def _months(year: int, month: int, months: int) -> tuple[date, date]:
     return _first_of(year, month), _first_of(year, month + months) - timedelta(1)
 
 
@@ -221,7 +244,7 @@ def _year(found: re.Match[str], today: date, passed: bool) -> int:
 
 
 def _first_of(year: int, month: int) -> date:
-    """`month` may run past December."""
+    """`month` may run past either end of the year."""
     return date(year + (month - 1) // 12, (month - 1) % 12 + 1, 1)
 
 

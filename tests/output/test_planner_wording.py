@@ -40,10 +40,19 @@ def test_a_verb_of_undertaking_does_not_settle_a_habit_or_a_table(prompt):
     assert not (output.shape == "project" and output.confident)
 
 
-@pytest.mark.parametrize("prompt", ["buy nails, ring the dentist, return the ladder", "Pay Sam\nbook MOT\nwater ferns"])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "buy nails, ring the dentist, return the ladder",
+        "buy nails, ring the dentist and return the ladder",
+        "buy nails, ring the dentist, and return the ladder",
+        "Pay Sam\nbook MOT\nwater ferns",
+    ],
+)
 def test_errands_in_a_row_are_a_short_to_do_list(prompt):
     output = classify(prompt)
     assert (output.shape, output.content_mode, output.complexity) == ("checklist", False, "simple")
+    assert (output.title, output.confident) == ("To-do list", True)
 
 
 @pytest.mark.parametrize("prompt", ["Plan our company retreat, budget $25k", "Renovate the porch, low budget"])

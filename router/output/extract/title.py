@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from router.output.request import Form, Request, parse
+from router.output.rules.goals import errands
 from router.output.word_lists import (
     ARTICLE,
     DETERMINER,
@@ -70,6 +71,8 @@ def title(message: Message, request: Request) -> str:
     """What is asked for, without the asking: "5-day trip to Japan", "How to fillet a trout"."""
     if not request.clause.words:
         return UNTITLED
+    if errands(message):
+        return "To-do list"
     if not (has_english(request.clause.words) or is_english(request.clause)):
         return _foreign_title(message.request, request.clause)
     if _lacks_a_subject(asking := request):

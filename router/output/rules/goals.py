@@ -81,9 +81,13 @@ def acts_on_its_object(request: Request) -> bool:
 def errands(message: Message) -> list[Hit]:
     """A hit if the message is several short orders in a row."""
     clauses = message.clauses
-    if len(clauses) < _FEWEST_ERRANDS or clauses[0].words[0] not in ERRAND:
+    if not clauses or clauses[0].words[0] not in ERRAND:
         return []
-    if any(len(clause.words) > _LONGEST_ERRAND or clause.asks for clause in clauses):
+    # The last of a row may follow a bare "and".
+    words = clauses[-1].words
+    if joint := next((at for at in range(2, len(words) - 2) if words[at] == "and" and words[at + 1] in ERRAND), 0):
+        clauses = [*clauses[:-1], clauses[-1].part(0, joint), clauses[-1].part(joint + 1)]
+    if len(clauses) < _FEWEST_ERRANDS or any(len(clause.words) > _LONGEST_ERRAND or clause.asks for clause in clauses):
         return []
     hits = [hit for clause in clauses for hit in ERRANDS.scan(clause)]
     return hits[:1] if 2 * len(hits) > len(clauses) else []

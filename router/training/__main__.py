@@ -66,7 +66,7 @@ def encoder(
     folder: Path = Path("encoder", "router_encoder"),
     train: Annotated[bool, typer.Option(help="Without training, only its calibration and gate are fitted.")] = True,
 ) -> None:
-    """Fine-tune the encoder on corpus/, which takes about an hour of one core, and calibrate it."""
+    """Fine-tune the encoder on corpus/, which takes about two hours of one core, and calibrate it."""
     from router.training.encoder.calibrate import calibrate_encoder, calibration_rows
 
     rows = calibration_rows(files or [])

@@ -9,21 +9,30 @@ from rich.progress import track
 from tokenizers import Tokenizer
 
 from router.classifier import fine_tuned
+from router.training.encoder.code_switching import CodeSwitching
 from router.training.encoder.examples import HEADS, read_examples
-from router.training.encoder.network import BASE, Network, export, fine_tune
+from router.training.encoder.network import BASE, Network, averaged, export, fine_tune
 from router.training.encoder.vocabulary import cut_vocabulary
 
 
 def build_encoder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(0)
     examples = read_examples()
     texts = [text for example in examples for text in (example.text, example.context)]
     cut, pieces = cut_vocabulary(Path(hf_hub_download(BASE, fine_tuned.TOKENIZER)), texts)
     vocabulary = json.dumps(cut, ensure_ascii=False, separators=(",", ":"))
-    tokenizer, network = Tokenizer.from_str(vocabulary), Network(pieces, HEADS)
+    tokenizer = Tokenizer.from_str(vocabulary)
     tokens = [fine_tuned.tokens(tokenizer, example.text, example.context) for example in examples]
-    fine_tune(network, examples, tokens, track)
-    export(network, folder / fine_tuned.MODEL)
+
+    def trained(seed: int, *, mixed: bool) -> Network:
+        torch.manual_seed(0)
+        network = Network(pieces, HEADS)
+        vectors = network.embeddings.word_embeddings(torch.arange(len(pieces))[None])[0]
+        vary = CodeSwitching([piece for piece, _ in cut["model"]["vocab"]], vectors) if mixed else None
+        fine_tune(network, examples, tokens, seed, vary, track)
+        return network
+
+    # The mean of two runs is better than either, and costs nothing when routing.
+    export(averaged(trained(65, mixed=False), trained(66, mixed=True)), folder / fine_tuned.MODEL)
     (folder / fine_tuned.TOKENIZER).write_text(vocabulary, encoding="utf-8")
     (folder / fine_tuned.HEADS).write_text(json.dumps(HEADS) + "\n")

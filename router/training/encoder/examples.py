@@ -19,21 +19,22 @@ class Example(NamedTuple):
     context: str
     answers: Mapping[str, Sequence[str]]
     """The acceptable classes of each head that it teaches."""
-    weight: float
+    english: bool
+
+    @property
+    def weight(self) -> float:
+        return 1.0 if self.english else _OTHER_LANGUAGES
 
 
 def read_examples() -> list[Example]:
     languages = sorted((CORPUS / "languages").glob("*.jsonl"))
     examples = []
     for recipe, teach in ((turns.RECIPE, _turn), (outputs.RECIPE, _output)):
-        for rows, weight in (
-            (recipe.read_corpus(), 1.0),
-            (read_labelled(languages, recipe.label_set), _OTHER_LANGUAGES),
-        ):
+        for rows, english in ((recipe.read_corpus(), True), (read_labelled(languages, recipe.label_set), False)):
             for row in rows:
                 answers = {head: own for head, own in teach(row, recipe.example(row).answers) if own and head in HEADS}
                 context = row.exchange.assistant if recipe is turns.RECIPE else ""
-                examples.append(Example(row.message.request, context, answers, weight))
+                examples.append(Example(row.message.request, context, answers, english))
     return examples
 
 

@@ -19,11 +19,13 @@ BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 Track = Callable[[Sequence[Any], str], Iterable[Any]]
 """Shows progress through a sequence, under a description."""
+Vary = Callable[[list[int], random.Random], list[int]]
+"""Gives a text's ids, or as many others that mean the same."""
 
-# The lower layers keep the languages aligned, and their work is done once for all epochs.
-_FROZEN_LAYERS = 5
 _EPOCHS = 3
 _LAYER_RATE, _HEAD_RATE = 1.5e-4, 3e-3
+# Each layer learns at this share of the rate of the one above, since the lower ones keep the languages aligned.
+_DECAY = 0.9
 # A step takes a few groups of rows. The rows of a group have one length, so nothing is padded.
 _GROUP, _GROUPS_A_STEP = 12, 3
 _HEAD_WEIGHTS = {"complexity": 0.5, "in_scope": 0.5, "revises": 0.5}
@@ -59,52 +61,56 @@ class Network(nn.Module):
         self.context = nn.Parameter(torch.zeros(base.config.hidden_size))
         self.output = nn.Linear(base.config.hidden_size, sum(map(len, heads.values())))
 
-    def lower(self, ids: Tensor) -> Tensor:
-        hidden: Tensor = self.embeddings(ids)
-        for layer in self.layers[:_FROZEN_LAYERS]:
-            hidden = layer(hidden)
-        return hidden
-
-    def upper(self, hidden: Tensor, own: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, own: Tensor) -> Tensor:
+        with torch.no_grad():
+            hidden = self.embeddings(ids)
         own = own[..., None]
         hidden = hidden + (1 - own) * self.context
-        for layer in self.layers[_FROZEN_LAYERS:]:
+        for layer in self.layers:
             hidden = layer(hidden)
         logits: Tensor = self.output((hidden * own).sum(1) / own.sum(1))
         return logits
 
-    def forward(self, ids: Tensor, own: Tensor) -> Tensor:
-        return self.upper(self.lower(ids), own)
 
-
-def fine_tune(network: Network, examples: Sequence[Example], tokens: Sequence[Tokens], track: Track) -> None:
-    shuffler, states = random.Random(0), dict[int, Tensor]()
-    network.eval()
-    with torch.no_grad():
-        for group in track(_groups(tokens, shuffler), "Reading"):
-            states.update(zip(group, network.lower(torch.tensor([tokens[n].ids for n in group])).half(), strict=True))
+def fine_tune(
+    network: Network, examples: Sequence[Example], tokens: Sequence[Tokens], seed: int, vary: Vary | None, track: Track
+) -> None:
+    shuffler = random.Random(seed)
     owns = [(torch.arange(len(each.ids)) < each.own).float() for each in tokens]
     refused = torch.tensor([list(_refused(network.heads, example)) for example in examples])
     weights = torch.tensor([example.weight for example in examples])
 
+    def loss(group: list[int]) -> Tensor:
+        ids = [vary(tokens[n].ids, shuffler) if vary and examples[n].english else tokens[n].ids for n in group]
+        logits = network(torch.tensor(ids), torch.stack([owns[n] for n in group])).float()
+        return _loss(network.heads, logits, refused[group]) @ weights[group] / (_GROUP * _GROUPS_A_STEP)
+
     rates = [
-        {"params": network.layers[_FROZEN_LAYERS:].parameters(), "lr": _LAYER_RATE},
-        {"params": [network.context, *network.output.parameters()], "lr": _HEAD_RATE},
+        {"params": layer.parameters(), "lr": _LAYER_RATE * _DECAY ** (len(network.layers) - height)}
+        for height, layer in enumerate(network.layers, 1)
     ]
+    rates.append({"params": [network.context, *network.output.parameters()], "lr": _HEAD_RATE})
     optimizer = torch.optim.AdamW(rates, fused=True)
     groups = [group for _ in range(_EPOCHS) for group in _groups(tokens, shuffler)]
     steps = [groups[n : n + _GROUPS_A_STEP] for n in range(0, len(groups), _GROUPS_A_STEP)]
     schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 16, len(steps))
     network.train()
-    for step in track(steps, "Training"):
-        for group in step:
-            logits = network.upper(*(torch.stack([part[n] for n in group]).float() for part in (states, owns)))
-            (_loss(network.heads, logits, refused[group]) @ weights[group] / (_GROUP * _GROUPS_A_STEP)).backward()
+    for step in track(steps, "Training on mixed languages" if vary else "Training"):
+        with torch.autocast("cpu", torch.bfloat16):
+            total = sum(map(loss, step), torch.zeros(()))
+        total.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
     network.eval()
+
+
+def averaged(one: Network, other: Network) -> Network:
+    """The first network, with the mean of both's weights. They must have started from the same ones."""
+    for own, theirs in zip(one.parameters(), other.parameters(), strict=True):
+        own.data = (own.data + theirs.data) / 2
+    return one
 
 
 def export(network: Network, file: Path) -> None:

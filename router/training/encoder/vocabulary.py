@@ -10,11 +10,14 @@ from typing import Any
 import wordfreq
 from tokenizers import Tokenizer
 
+MAIN_LANGUAGES = ("zh", "es", "pt", "fr", "de", "ja", "ru", "ko")
+UNSPACED_LANGUAGES = ("zh", "ja")
+
 _PIECES = 97_000
 # How much each language counts. Any other keeps only its commonest pieces.
 _LANGUAGES = {
     "en": 12.0,
-    **dict.fromkeys(("zh", "es", "pt", "fr", "de", "ja", "ru", "ko"), 1.0),
+    **dict.fromkeys(MAIN_LANGUAGES, 1.0),
     **dict.fromkeys(("it", "pl", "tr", "nl", "uk", "vi", "id", "ar"), 0.15),
     "hi": 0.05,
 }
@@ -54,7 +57,7 @@ def _common_words() -> Iterable[tuple[str, float]]:
             weight = share * frequencies[word]
             yield word, weight
             # A word has other pieces in the middle of unspaced text, or with a capital, as German nouns have.
-            if language in ("zh", "ja"):
+            if language in UNSPACED_LANGUAGES:
                 yield f",{word}", weight
             else:
                 yield word.capitalize(), weight * (1 if language == "de" else 0.1)

@@ -26,13 +26,14 @@ def build_encoder(folder: Path) -> None:
 
     def trained(seed: int, *, mixed: bool) -> Network:
         torch.manual_seed(0)
-        network = Network(pieces, HEADS)
-        vectors = network.embeddings.word_embeddings(torch.arange(len(pieces))[None])[0]
-        vary = CodeSwitching([piece for piece, _ in cut["model"]["vocab"]], vectors) if mixed else None
+        network, vary = Network(pieces, HEADS), None
+        if mixed:
+            vectors = network.embeddings.word_embeddings(torch.arange(len(pieces))[None])[0]
+            vary = CodeSwitching([piece for piece, _ in cut["model"]["vocab"]], vectors)
         fine_tune(network, examples, tokens, seed, vary, track)
         return network
 
-    # The mean of two runs is better than either, and costs nothing when routing.
+    # The mean of two runs has a lower loss than either on most sets, and costs nothing when routing.
     export(averaged(trained(65, mixed=False), trained(66, mixed=True)), folder / fine_tuned.MODEL)
     (folder / fine_tuned.TOKENIZER).write_text(vocabulary, encoding="utf-8")
     (folder / fine_tuned.HEADS).write_text(json.dumps(HEADS) + "\n")

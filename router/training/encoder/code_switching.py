@@ -19,10 +19,8 @@ class CodeSwitching:
     """The base model's word vectors are its dictionary. Only words of one piece change, so a row keeps its length."""
 
     def __init__(self, pieces: Sequence[str], vectors: Tensor) -> None:
-        ids, directions = (
-            {piece: n for n, piece in enumerate(pieces)},
-            nn.functional.normalize(vectors - vectors.mean(0)),
-        )
+        ids = {piece: n for n, piece in enumerate(pieces)}
+        directions = nn.functional.normalize(vectors - vectors.mean(0))
         english = set(_words("en"))
         sources = [ids[piece] for word in english if (piece := _WORD_START + word) in ids]
         self._continues = [piece[:1].isalpha() for piece in pieces]
